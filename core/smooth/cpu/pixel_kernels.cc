@@ -1,0 +1,192 @@
+#include "smooth/cpu/pixel_kernels.h"
+
+#include "frame/luma.h"
+#include "smooth/grid.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "smooth/cpu/pixel_kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include "smooth/cpu/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace satin::cpu::HWY_NAMESPACE {
+
+using std::uint8_t;
+using Bytes = hn::Vec<U8>;
+constexpr int kStep = kLanes<U8>;
+
+void merge_rows(const uint8_t* frame_rows, std::ptrdiff_t stride, int count, int bytes,
+                const uint8_t* choice, uint8_t* merged) {
+  for (int row = 0; row < count; ++row) {
+    const Bytes index = splat(U8(), row);
+    const Bytes keep = splat(U8(), row == 0 ? 0 : 0xFF);
+    for_each_step<kStep>(
+        frame_rows + row * stride, bytes, [=](int x, const uint8_t* pixels) HWY_ATTR {
+          const auto chosen = hn::Eq(hn::Load(U8(), choice + x), index);
+          const Bytes others = hn::And(hn::Load(U8(), merged + x), keep);
+          hn::Store(hn::IfThenElse(chosen, hn::LoadU(U8(), pixels), others), U8(), merged + x);
+        });
+  }
+}
+
+/// One vector of pixels, as a vector for each of their bytes.
+template <int kPixelBytes>
+struct Channels {
+  explicit HWY_INLINE Channels(const uint8_t* pixels) {
+    if constexpr (kPixelBytes == 2) hn::LoadInterleaved2(U8(), pixels, c[0], c[1]);
+    if constexpr (kPixelBytes == 3) hn::LoadInterleaved3(U8(), pixels, c[0], c[1], c[2]);
+    if constexpr (kPixelBytes == 4) hn::LoadInterleaved4(U8(), pixels, c[0], c[1], c[2], c[3]);
+  }
+
+  HWY_INLINE void store(uint8_t* pixels) const {
+    if constexpr (kPixelBytes == 2) hn::StoreInterleaved2(c[0], c[1], U8(), pixels);
+    if constexpr (kPixelBytes == 3) hn::StoreInterleaved3(c[0], c[1], c[2], U8(), pixels);
+    if constexpr (kPixelBytes == 4) hn::StoreInterleaved4(c[0], c[1], c[2], c[3], U8(), pixels);
+  }
+
+  std::array<Bytes, kPixelBytes> c;
+};
+
+template <int kPixelBytes>
+void read_rgb(const PixelLayout& layout, const uint8_t* frame_row, int width, uint8_t* luma) {
+  const auto weights = luma_weights(layout);
+  const auto round = splat(I16(), kQ15One >> kLumaWeightBits);
+  for_each_step<kStep, kPixelBytes>(frame_row, width, [=](int x, const uint8_t* pixels) HWY_ATTR {
+    const Channels<kPixelBytes> rgb(pixels);
+    // A weight in the low byte picks the even pixels, and in the high byte the odd ones.
+    const auto every_other = [&](int shift) HWY_ATTR {
+      auto sum = hn::Zero(I16());
+      for (int i = 0; i < 3; ++i) {
+        const auto weight = hn::BitCast(I8(), splat(I16(), weights[i] << shift));
+        sum = hn::Add(sum, multiply_add_pairs(rgb.c[i], weight));
+      }
+      return hn::MulFixedPoint15(sum, round);
+    };
+    const auto both = hn::Or(every_other(0), hn::ShiftLeft<8>(every_other(8)));
+    hn::Store(hn::BitCast(U8(), both), U8(), luma + x);
+  });
+}
+
+template <int kPixelBytes>
+void write_rgb(const uint8_t* before, const uint8_t* after, int width, uint8_t* frame_row) {
+  for_each_step<kStep, kPixelBytes>(frame_row, width, [=](int x, uint8_t* pixels) HWY_ATTR {
+    const Bytes from = hn::Load(U8(), before + x);
+    const Bytes to = hn::Load(U8(), after + x);
+    const Bytes up = hn::SaturatedSub(to, from);
+    const Bytes down = hn::SaturatedSub(from, to);
+    Channels<kPixelBytes> rgb(pixels);
+    for (int i = 0; i < 3; ++i) rgb.c[i] = hn::SaturatedSub(hn::SaturatedAdd(rgb.c[i], up), down);
+    rgb.store(pixels);
+  });
+}
+
+template <int kLumaByte>
+void read_packed(const uint8_t* frame_row, int width, uint8_t* luma) {
+  for_each_step<kStep, 2>(frame_row, width, [=](int x, const uint8_t* pixels) HWY_ATTR {
+    hn::Store(Channels<2>(pixels).c[kLumaByte], U8(), luma + x);
+  });
+}
+
+template <int kLumaByte>
+void write_packed(const uint8_t* luma, int width, uint8_t* frame_row) {
+  for_each_step<kLanes<U16>, 2>(frame_row, width, [=](int x, uint8_t* pixels) HWY_ATTR {
+    const auto wide = hn::PromoteTo(U16(), hn::Load(hn::Half<U8>(), luma + x));
+    const auto placed = hn::BitCast(U8(), hn::ShiftLeft<8 * kLumaByte>(wide));
+    const auto chroma = hn::BitCast(U8(), splat(U16(), 0xFF00 >> (8 * kLumaByte)));
+    hn::StoreU(hn::OrAnd(placed, hn::LoadU(U8(), pixels), chroma), U8(), pixels);
+  });
+}
+
+void read_luma(const PixelLayout& layout, const uint8_t* frame_row, int width, uint8_t* luma) {
+  switch (layout.pixel_bytes) {
+    case 1:
+      std::memcpy(luma, frame_row, width);
+      return;
+    case 2:
+      return (layout.first_byte == 0 ? read_packed<0> : read_packed<1>)(frame_row, width, luma);
+    case 3:
+      return read_rgb<3>(layout, frame_row, width, luma);
+    default:
+      return read_rgb<4>(layout, frame_row, width, luma);
+  }
+}
+
+void write_luma(const PixelLayout& layout, const uint8_t* before, const uint8_t* after, int width,
+                uint8_t* frame_row) {
+  switch (layout.pixel_bytes) {
+    case 1:
+      std::memcpy(frame_row, after, width);
+      return;
+    case 2:
+      return (layout.first_byte == 0 ? write_packed<0> : write_packed<1>)(after, width, frame_row);
+    case 3:
+      return write_rgb<3>(before, after, width, frame_row);
+    default:
+      return write_rgb<4>(before, after, width, frame_row);
+  }
+}
+
+/// Copies `cells` groups of `cell_width` bytes from one spacing to another, two at a time.
+void respace(const uint8_t* from, int from_spacing, uint8_t* to, int to_spacing, int cell_width,
+             int cells) {
+  const hn::Full128<uint8_t> block;
+  std::array<uint8_t, 16> sources{};
+  sources.fill(0x80);  // Gives zero.
+  for (int i = 0; i < cell_width; ++i) {
+    sources[i] = static_cast<uint8_t>(i);
+    sources[to_spacing + i] = static_cast<uint8_t>(from_spacing + i);
+  }
+  const auto shuffle = hn::LoadU(block, sources.data());
+#pragma GCC unroll 4
+  for (std::ptrdiff_t cell = 0; cell < cells; cell += 2) {
+    const auto two_cells = hn::LoadU(block, from + cell * from_spacing);
+    hn::StoreU(hn::TableLookupBytesOr0(two_cells, shuffle), block, to + cell * to_spacing);
+  }
+}
+
+const char* simd_target_name() {
+  return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
+}
+
+}  // namespace satin::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace satin::cpu {
+
+HWY_EXPORT(merge_rows);
+HWY_EXPORT(read_luma);
+HWY_EXPORT(write_luma);
+HWY_EXPORT(respace);
+HWY_EXPORT(simd_target_name);
+
+void merge_rows(const std::uint8_t* frame_rows, std::ptrdiff_t stride, int count, int bytes,
+                const std::uint8_t* choice, std::uint8_t* merged) {
+  HWY_DYNAMIC_DISPATCH(merge_rows)(frame_rows, stride, count, bytes, choice, merged);
+}
+
+void read_luma(const PixelLayout& layout, const std::uint8_t* frame_row, int width,
+               std::uint8_t* luma) {
+  HWY_DYNAMIC_DISPATCH(read_luma)(layout, frame_row, width, luma);
+}
+
+void write_luma(const PixelLayout& layout, const std::uint8_t* before, const std::uint8_t* after,
+                int width, std::uint8_t* frame_row) {
+  HWY_DYNAMIC_DISPATCH(write_luma)(layout, before, after, width, frame_row);
+}
+
+void spread_cells(const std::uint8_t* luma, int cell_width, int cells, std::uint8_t* slots) {
+  HWY_DYNAMIC_DISPATCH(respace)(luma, cell_width, slots, kSpanPixels, cell_width, cells);
+}
+
+void gather_cells(const std::uint8_t* slots, int cell_width, int cells, std::uint8_t* luma) {
+  HWY_DYNAMIC_DISPATCH(respace)(slots, kSpanPixels, luma, cell_width, cell_width, cells);
+}
+
+const char* simd_target_name() {
+  return HWY_DYNAMIC_DISPATCH(simd_target_name)();
+}
+
+}  // namespace satin::cpu
+#endif

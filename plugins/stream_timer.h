@@ -1,0 +1,21 @@
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "satin/smoother.h"
+
+namespace satin::gst {
+
+/// Gives the stream time between frames, whatever their timestamps lack.
+class StreamTimer {
+ public:
+  Seconds advance(const GstVideoFrame& frame);
+
+ private:
+  GstClockTime previous_ = GST_CLOCK_TIME_NONE;
+};
+
+/// Whether the data that reaches `sink_pad` comes from a live source.
+bool is_upstream_live(GstPad* sink_pad);
+
+}  // namespace satin::gst

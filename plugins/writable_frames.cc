@@ -1,0 +1,34 @@
+#include "writable_frames.h"
+
+#include "mapped_frame.h"
+
+namespace satin::gst {
+
+WritableFrames::WritableFrames(GstCaps* caps, const GstVideoInfo& info)
+    : info_(info), pool_(gst_video_buffer_pool_new()) {
+  GstStructure* config = gst_buffer_pool_get_config(pool_.get());
+  gst_buffer_pool_config_set_params(config, caps, static_cast<guint>(info.size), 0, 0);
+  gst_buffer_pool_set_config(pool_.get(), config);
+  gst_buffer_pool_set_active(pool_.get(), TRUE);
+}
+
+Handle<GstBuffer> WritableFrames::copy_if_shared(GstBuffer* buffer) {
+  if (gst_buffer_is_writable(buffer) && gst_buffer_is_all_memory_writable(buffer)) return nullptr;
+  // A frame that is still to be cropped is larger than its caps say.
+  const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
+  if (meta && (static_cast<int>(meta->width) != info_.width ||
+               static_cast<int>(meta->height) != info_.height)) {
+    return nullptr;
+  }
+
+  GstBuffer* acquired = nullptr;
+  if (gst_buffer_pool_acquire_buffer(pool_.get(), &acquired, nullptr) != GST_FLOW_OK)
+    return nullptr;
+  Handle<GstBuffer> copy(acquired);
+  MappedFrame from(info_, buffer, GST_MAP_READ);
+  MappedFrame to(info_, copy.get(), GST_MAP_WRITE);
+  if (!from || !to || !gst_video_frame_copy(to.get(), from.get())) return nullptr;
+  return copy;
+}
+
+}  // namespace satin::gst
