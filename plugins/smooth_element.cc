@@ -194,6 +194,12 @@ GstFlowReturn prepare_output_buffer(GstBaseTransform* element, GstBuffer* input,
   return parent_class().prepare_output_buffer(element, input, output);
 }
 
+/// Nothing moves in the picture, so whatever describes it still holds.
+gboolean transform_meta(GstBaseTransform* /*element*/, GstBuffer* /*output*/, GstMeta* /*meta*/,
+                        GstBuffer* /*input*/) {
+  return TRUE;
+}
+
 GstFlowReturn transform_frame_ip(GstVideoFilter* element, GstVideoFrame* frame) {
   SmoothState& state = state_of(element);
   if (std::exchange(state.is_new_stream, false)) {
@@ -254,6 +260,7 @@ void init_filter_class(GstVideoFilterClass* filter_class) {
   transform_class->sink_event = sink_event;
   transform_class->before_transform = before_transform;
   transform_class->prepare_output_buffer = prepare_output_buffer;
+  transform_class->transform_meta = transform_meta;
   transform_class->transform_ip_on_passthrough = FALSE;
 }
 

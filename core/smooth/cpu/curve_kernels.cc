@@ -158,16 +158,19 @@ void predict_with(const WeightTable& table, const int16_t* histograms, int pitch
     }
     const Curve curve(table, hn::Load(F32(), positions + node), masses);
 
-    // Four knots to a lane. Starting each byte at 128 keeps negative steps from borrowing.
-    const auto bias = hn::BitCast(I32(), splat(U8(), 0x80));
+    // Adding 2^23 rounds a float to a whole number in its low bits. Four of them go to a lane,
+    // biased by 128 until they are packed.
     std::array<hn::Vec<I32>, kParts * kCurvePartKnots / 4> quads;
-    for (auto& quad : quads) quad = bias;
+    for (auto& quad : quads) quad = hn::Zero(I32());
 #pragma GCC unroll 32
     for (int knot = 0; knot < Curve::kKnots; ++knot) {
-      const auto steps = hn::NearestInt(hn::Clamp(curve.at(knot), hn::Neg(limit), limit));
-      quads[knot / 4] = hn::Add(quads[knot / 4], hn::ShiftLeftSame(steps, 8 * (knot % 4)));
+      const Floats steps = hn::Clamp(curve.at(knot), hn::Neg(limit), limit);
+      const auto bits = hn::BitCast(I32(), hn::Add(steps, splat(F32(), (1 << 23) + 128)));
+      auto& quad = quads[knot / 4];
+      quad = knot % 4 == 0 ? hn::And(bits, splat(I32(), 0xFF))
+                           : hn::Or(quad, hn::ShiftLeftSame(bits, 8 * (knot % 4)));
     }
-    for (auto& quad : quads) quad = hn::Xor(quad, bias);
+    for (auto& quad : quads) quad = hn::Xor(quad, hn::BitCast(I32(), splat(U8(), 0x80)));
 
     for (ptrdiff_t part = 0; part < kParts; ++part) {
       const auto* four = &quads[4 * part];
@@ -197,58 +200,86 @@ void predict_curves(const WeightTable& table, const int16_t* histograms, int pit
 
 // While applying, each 128-bit block is a span: eight pixels as 16-bit lanes, beside one curve.
 // A pixel's two bytes shuffle in the two knots around it, and a multiply-add interpolates them.
-template <Knots kKnots>
-void apply_with(CurveRows curves, int down, int slots, const std::uint8_t* before,
-                std::uint8_t* after) {
+template <int kParts>
+class RowFilter {
+ public:
   using Words = hn::Vec<I16>;
-  constexpr int kSpacing = kKnots.spacing;
-  const auto lerp = [](Words from, Words to, Words fraction) HWY_ATTR {
-    return hn::Add(from, hn::MulFixedPoint15(hn::Sub(to, from), fraction));
-  };
-  const ptrdiff_t to_next_node = ptrdiff_t{curves.spans_per_cell} * kCurvePartKnots;
 
+  HWY_INLINE RowFilter(const CurveRows& curves, int down)
+      : curves_(curves),
+        spacing_(splat(I16(), curves.knots.spacing)),
+        inverse_spacing_(splat(I16(), divide_up(1 << 16, curves.knots.spacing))),
+        down_(splat(I16(), down)),
+        codes_per_step_(splat(I16(), curves.codes_per_step)) {}
+
+  [[nodiscard]] HWY_INLINE Words filter(ptrdiff_t slot, Words pixels) const {
+    const Words knot = hn::MulHigh(pixels, inverse_spacing_);
+    const Words past = hn::Sub(pixels, hn::Mul(knot, spacing_));
+    // As bytes: {knot, knot + 1} and {spacing - past, past}.
+    const auto indices = hn::Add(repeat_low_byte(knot), splat(I16(), 0x100));
+    const auto shares = hn::Add(hn::Sub(hn::ShiftLeft<8>(past), past), spacing_);
+
+    const Words across = hn::Load(I16(), curves_.across + slot);
+    const auto along_row = [&](const int8_t* row) HWY_ATTR {
+      const int8_t* left = row + slot * (kCurvePartKnots / kSpanPixels);
+      const int8_t* right = left + ptrdiff_t{curves_.spans_per_cell} * kCurvePartKnots;
+      return lerp(evaluate(left, indices, shares), evaluate(right, indices, shares), across);
+    };
+    const Words steps = lerp(along_row(curves_.above), along_row(curves_.below), down_);
+    return hn::Add(pixels, hn::MulFixedPoint15(steps, codes_per_step_));
+  }
+
+ private:
+  static HWY_INLINE Words lerp(Words from, Words to, Words fraction) {
+    return hn::Add(from, hn::MulFixedPoint15(hn::Sub(to, from), fraction));
+  }
+
+  static HWY_INLINE Words repeat_low_byte(Words words) {
+    const auto lane = hn::And(hn::Iota(U8(), 0), splat(U8(), 0x0E));
+    return hn::BitCast(I16(), hn::TableLookupBytes(hn::BitCast(U8(), words), lane));
+  }
+
+  HWY_INLINE Words evaluate(const int8_t* curve, Words indices, Words shares) const {
+    const auto look_up = [](const int8_t* part, hn::Vec<U8> at) HWY_ATTR {
+      return hn::TableLookupBytesOr0(hn::LoadU(I8(), part), hn::BitCast(I8(), at));
+    };
+    const auto at = hn::BitCast(U8(), indices);
+    if constexpr (kParts == 1) {
+      // Luma 255 looks past the last knot, with a share of zero.
+      return multiply_add_pairs(hn::BitCast(U8(), shares), look_up(curve, at));
+    } else {
+      // An index that belongs to the other part gets its top bit set, and finds zero.
+      const auto first = hn::And(hn::Add(at, splat(U8(), 0x70)), splat(U8(), 0x8F));
+      const auto second = hn::Sub(at, splat(U8(), kCurvePartKnots));
+      const auto both = hn::Or(look_up(curve, first), look_up(curve + curves_.part_pitch, second));
+      return multiply_add_pairs(hn::BitCast(U8(), shares), both);
+    }
+  }
+
+  CurveRows curves_;
+  Words spacing_;
+  Words inverse_spacing_;
+  Words down_;
+  Words codes_per_step_;
+};
+
+template <int kParts>
+void apply_with(const CurveRows& curves, int down, int slots, const std::uint8_t* before,
+                std::uint8_t* after) {
+  const RowFilter<kParts> row(curves, down);
+  const hn::Half<U8> half;
+  const bool in_place = before == after;
   for_each_step<kLanes<I16>>(after, slots, [&](ptrdiff_t slot, std::uint8_t* bytes) HWY_ATTR {
     // In place, the last step's pixels are only safe to read from their copy.
-    const std::uint8_t* source = before == after ? bytes : before + slot;
-    const Words pixels = hn::PromoteTo(I16(), hn::LoadU(hn::Half<U8>(), source));
-    const Words knot = hn::MulHigh(pixels, splat(I16(), divide_up(1 << 16, kSpacing)));
-    const Words past = hn::Sub(pixels, hn::Mul(knot, splat(I16(), kSpacing)));
-    // As bytes: {knot, knot + 1} and {spacing - past, past}.
-    const auto indices =
-        hn::BitCast(U8(), hn::Add(hn::Mul(knot, splat(I16(), 0x101)), splat(I16(), 0x100)));
-    const auto shares =
-        hn::BitCast(U8(), hn::Add(hn::Mul(past, splat(I16(), 0xFF)), splat(I16(), kSpacing)));
-
-    const auto evaluate = [&](const int8_t* row) HWY_ATTR {
-      const int8_t* curve = row + slot * (kCurvePartKnots / kSpanPixels);
-      const auto look_up = [](const int8_t* part, hn::Vec<U8> at) HWY_ATTR {
-        return hn::TableLookupBytesOr0(hn::LoadU(I8(), part), hn::BitCast(I8(), at));
-      };
-      if constexpr (kKnots.count() <= kCurvePartKnots) {
-        // Luma 255 looks past the last knot, with a share of zero.
-        return multiply_add_pairs(shares, look_up(curve, indices));
-      } else {
-        // An index that belongs to the other part gets its top bit set, and finds zero.
-        const auto first = hn::Add(indices, splat(U8(), 0x80 - kCurvePartKnots));
-        const auto second = hn::Sub(indices, splat(U8(), kCurvePartKnots));
-        return multiply_add_pairs(shares, hn::Or(look_up(curve, hn::And(first, splat(U8(), 0x8F))),
-                                                 look_up(curve + curves.part_pitch, second)));
-      }
-    };
-    const Words across = hn::Load(I16(), curves.across + slot);
-    const Words above = lerp(evaluate(curves.above), evaluate(curves.above + to_next_node), across);
-    const Words below = lerp(evaluate(curves.below), evaluate(curves.below + to_next_node), across);
-    const Words change = hn::MulFixedPoint15(lerp(above, below, splat(I16(), down)),
-                                             splat(I16(), curves.codes_per_step));
-    hn::StoreU(hn::DemoteTo(hn::Half<U8>(), hn::Add(pixels, change)), hn::Half<U8>(), bytes);
+    const auto pixels = hn::PromoteTo(I16(), hn::LoadU(half, in_place ? bytes : before + slot));
+    hn::StoreU(hn::DemoteTo(half, row.filter(slot, pixels)), half, bytes);
   });
 }
 
 void apply_curves(const CurveRows& curves, int down, int slots, const std::uint8_t* before,
                   std::uint8_t* after) {
-  const auto kernel =
-      curves.knots == kFineKnots ? apply_with<kFineKnots> : apply_with<kCoarseKnots>;
-  kernel(curves, down, slots, before, after);
+  const bool is_short = curves.knots.count() <= kCurvePartKnots;
+  (is_short ? apply_with<1> : apply_with<kMaxCurveParts>)(curves, down, slots, before, after);
 }
 
 }  // namespace satin::cpu::HWY_NAMESPACE

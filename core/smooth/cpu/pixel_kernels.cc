@@ -18,73 +18,27 @@ constexpr int kStep = kLanes<U8>;
 
 void merge_rows(const uint8_t* frame_rows, std::ptrdiff_t stride, int count, int bytes,
                 const uint8_t* choice, uint8_t* merged) {
-  for (int row = 0; row < count; ++row) {
-    const Bytes index = splat(U8(), row);
-    const Bytes keep = splat(U8(), row == 0 ? 0 : 0xFF);
-    for_each_step<kStep>(
-        frame_rows + row * stride, bytes, [=](int x, const uint8_t* pixels) HWY_ATTR {
-          const auto chosen = hn::Eq(hn::Load(U8(), choice + x), index);
-          const Bytes others = hn::And(hn::Load(U8(), merged + x), keep);
-          hn::Store(hn::IfThenElse(chosen, hn::LoadU(U8(), pixels), others), U8(), merged + x);
-        });
+  int x = 0;
+  for (; x + kStep <= bytes; x += kStep) {
+    const Bytes wanted = hn::Load(U8(), choice + x);
+    Bytes index = hn::Zero(U8());
+    Bytes chosen = hn::Zero(U8());
+    for (int row = 0; row < count; ++row, index = hn::Add(index, splat(U8(), 1))) {
+      const Bytes pixels = hn::LoadU(U8(), frame_rows + row * stride + x);
+      chosen = hn::IfThenElse(hn::Eq(wanted, index), pixels, chosen);
+    }
+    hn::Store(chosen, U8(), merged + x);
   }
-}
-
-/// One vector of pixels, as a vector for each of their bytes.
-template <int kPixelBytes>
-struct Channels {
-  explicit HWY_INLINE Channels(const uint8_t* pixels) {
-    if constexpr (kPixelBytes == 2) hn::LoadInterleaved2(U8(), pixels, c[0], c[1]);
-    if constexpr (kPixelBytes == 3) hn::LoadInterleaved3(U8(), pixels, c[0], c[1], c[2]);
-    if constexpr (kPixelBytes == 4) hn::LoadInterleaved4(U8(), pixels, c[0], c[1], c[2], c[3]);
-  }
-
-  HWY_INLINE void store(uint8_t* pixels) const {
-    if constexpr (kPixelBytes == 2) hn::StoreInterleaved2(c[0], c[1], U8(), pixels);
-    if constexpr (kPixelBytes == 3) hn::StoreInterleaved3(c[0], c[1], c[2], U8(), pixels);
-    if constexpr (kPixelBytes == 4) hn::StoreInterleaved4(c[0], c[1], c[2], c[3], U8(), pixels);
-  }
-
-  std::array<Bytes, kPixelBytes> c;
-};
-
-template <int kPixelBytes>
-void read_rgb(const PixelLayout& layout, const uint8_t* frame_row, int width, uint8_t* luma) {
-  const auto weights = luma_weights(layout);
-  const auto round = splat(I16(), kQ15One >> kLumaWeightBits);
-  for_each_step<kStep, kPixelBytes>(frame_row, width, [=](int x, const uint8_t* pixels) HWY_ATTR {
-    const Channels<kPixelBytes> rgb(pixels);
-    // A weight in the low byte picks the even pixels, and in the high byte the odd ones.
-    const auto every_other = [&](int shift) HWY_ATTR {
-      auto sum = hn::Zero(I16());
-      for (int i = 0; i < 3; ++i) {
-        const auto weight = hn::BitCast(I8(), splat(I16(), weights[i] << shift));
-        sum = hn::Add(sum, multiply_add_pairs(rgb.c[i], weight));
-      }
-      return hn::MulFixedPoint15(sum, round);
-    };
-    const auto both = hn::Or(every_other(0), hn::ShiftLeft<8>(every_other(8)));
-    hn::Store(hn::BitCast(U8(), both), U8(), luma + x);
-  });
-}
-
-template <int kPixelBytes>
-void write_rgb(const uint8_t* before, const uint8_t* after, int width, uint8_t* frame_row) {
-  for_each_step<kStep, kPixelBytes>(frame_row, width, [=](int x, uint8_t* pixels) HWY_ATTR {
-    const Bytes from = hn::Load(U8(), before + x);
-    const Bytes to = hn::Load(U8(), after + x);
-    const Bytes up = hn::SaturatedSub(to, from);
-    const Bytes down = hn::SaturatedSub(from, to);
-    Channels<kPixelBytes> rgb(pixels);
-    for (int i = 0; i < 3; ++i) rgb.c[i] = hn::SaturatedSub(hn::SaturatedAdd(rgb.c[i], up), down);
-    rgb.store(pixels);
-  });
+  for (; x < bytes; ++x) merged[x] = choice[x] < count ? frame_rows[choice[x] * stride + x] : 0;
 }
 
 template <int kLumaByte>
 void read_packed(const uint8_t* frame_row, int width, uint8_t* luma) {
-  for_each_step<kStep, 2>(frame_row, width, [=](int x, const uint8_t* pixels) HWY_ATTR {
-    hn::Store(Channels<2>(pixels).c[kLumaByte], U8(), luma + x);
+  for_each_step<kLanes<I16>, 2>(frame_row, width, [=](int x, const uint8_t* pixels) HWY_ATTR {
+    const auto words = hn::BitCast(U16(), hn::LoadU(U8(), pixels));
+    const auto wide =
+        kLumaByte == 0 ? hn::And(words, splat(U16(), 0xFF)) : hn::ShiftRight<8>(words);
+    hn::Store(hn::DemoteTo(hn::Half<U8>(), hn::BitCast(I16(), wide)), hn::Half<U8>(), luma + x);
   });
 }
 
@@ -98,6 +52,71 @@ void write_packed(const uint8_t* luma, int width, uint8_t* frame_row) {
   });
 }
 
+HWY_INLINE hn::Vec<I16> round_luma(hn::Vec<I16> weighted_sum) {
+  return hn::MulFixedPoint15(weighted_sum, splat(I16(), kQ15One >> kLumaWeightBits));
+}
+
+/// channel + (to - from), clamped to a byte.
+HWY_INLINE Bytes shift_channel(Bytes channel, Bytes from, Bytes to) {
+  return hn::SaturatedSub(hn::SaturatedAdd(channel, hn::SaturatedSub(to, from)),
+                          hn::SaturatedSub(from, to));
+}
+
+void read_rgb(const PixelLayout& layout, const uint8_t* frame_row, int width, uint8_t* luma) {
+  const auto weights = luma_weights(layout);
+  for_each_step<kStep, 3>(frame_row, width, [=](int x, const uint8_t* pixels) HWY_ATTR {
+    std::array<Bytes, 3> channels;
+    hn::LoadInterleaved3(U8(), pixels, channels[0], channels[1], channels[2]);
+    // A weight in the low byte picks the even pixels, and in the high byte the odd ones.
+    const auto every_other = [&](int shift) HWY_ATTR {
+      auto sum = hn::Zero(I16());
+      for (int i = 0; i < 3; ++i) {
+        const auto weight = hn::BitCast(I8(), splat(I16(), weights[i] << shift));
+        sum = hn::Add(sum, multiply_add_pairs(channels[i], weight));
+      }
+      return round_luma(sum);
+    };
+    const auto both = hn::Or(every_other(0), hn::ShiftLeft<8>(every_other(8)));
+    hn::Store(hn::BitCast(U8(), both), U8(), luma + x);
+  });
+}
+
+void write_rgb(const uint8_t* before, const uint8_t* after, int width, uint8_t* frame_row) {
+  for_each_step<kStep, 3>(frame_row, width, [=](int x, uint8_t* pixels) HWY_ATTR {
+    std::array<Bytes, 3> channels;
+    hn::LoadInterleaved3(U8(), pixels, channels[0], channels[1], channels[2]);
+    for (Bytes& channel : channels) {
+      channel = shift_channel(channel, hn::Load(U8(), before + x), hn::Load(U8(), after + x));
+    }
+    hn::StoreInterleaved3(channels[0], channels[1], channels[2], U8(), pixels);
+  });
+}
+
+void read_rgbx(const PixelLayout& layout, const uint8_t* frame_row, int width, uint8_t* luma) {
+  const auto [first, second, third] = luma_weights(layout);
+  const auto weights = hn::BitCast(I8(), splat(U32(), first | second << 8 | third << 16));
+  for_each_step<kLanes<I16>, 4>(frame_row, width, [=](int x, const uint8_t* pixels) HWY_ATTR {
+    const auto low = multiply_add_pairs(hn::LoadU(U8(), pixels), weights);
+    const auto high = multiply_add_pairs(hn::LoadU(U8(), pixels + kStep), weights);
+    const auto sums = hn::Add(hn::ConcatEven(I16(), high, low), hn::ConcatOdd(I16(), high, low));
+    hn::Store(hn::DemoteTo(hn::Half<U8>(), round_luma(sums)), hn::Half<U8>(), luma + x);
+  });
+}
+
+void write_rgbx(const uint8_t* before, const uint8_t* after, int width, uint8_t* frame_row) {
+  // Copies each pixel's luma to its three channels, and zero to its fourth byte.
+  const auto each_thrice =
+      hn::Or(hn::Mul(hn::Iota(U32(), 0), splat(U32(), 0x010101)), splat(U32(), 0x80000000));
+  const auto widen = [=](const uint8_t* luma) HWY_ATTR {
+    return hn::TableLookupBytesOr0(hn::LoadDup128(U8(), luma), hn::BitCast(U8(), each_thrice));
+  };
+  for_each_step<kLanes<U32>, 4>(frame_row, width, [=](int x, uint8_t* pixels) HWY_ATTR {
+    const Bytes shifted =
+        shift_channel(hn::LoadU(U8(), pixels), widen(before + x), widen(after + x));
+    hn::StoreU(shifted, U8(), pixels);
+  });
+}
+
 void read_luma(const PixelLayout& layout, const uint8_t* frame_row, int width, uint8_t* luma) {
   switch (layout.pixel_bytes) {
     case 1:
@@ -106,9 +125,9 @@ void read_luma(const PixelLayout& layout, const uint8_t* frame_row, int width, u
     case 2:
       return (layout.first_byte == 0 ? read_packed<0> : read_packed<1>)(frame_row, width, luma);
     case 3:
-      return read_rgb<3>(layout, frame_row, width, luma);
+      return read_rgb(layout, frame_row, width, luma);
     default:
-      return read_rgb<4>(layout, frame_row, width, luma);
+      return read_rgbx(layout, frame_row, width, luma);
   }
 }
 
@@ -121,9 +140,9 @@ void write_luma(const PixelLayout& layout, const uint8_t* before, const uint8_t*
     case 2:
       return (layout.first_byte == 0 ? write_packed<0> : write_packed<1>)(after, width, frame_row);
     case 3:
-      return write_rgb<3>(before, after, width, frame_row);
+      return write_rgb(before, after, width, frame_row);
     default:
-      return write_rgb<4>(before, after, width, frame_row);
+      return write_rgbx(before, after, width, frame_row);
   }
 }
 

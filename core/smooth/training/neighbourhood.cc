@@ -7,16 +7,22 @@
 namespace satin {
 
 double Neighbourhood::exact_change(double sigma_r) const {
-  const auto falloff = static_cast<float>(-0.5 / std::pow(255 * sigma_r, 2));
+  const double sigma = 255 * sigma_r;
+  const int reach = std::min(static_cast<int>(7 * sigma), std::max(centre, 255 - centre));
+  // The Gaussian by recurrence: from one distance to the next it shrinks by a ratio that itself
+  // shrinks at a fixed rate.
+  double ratio = std::exp(-0.5 / (sigma * sigma));
+  const double rate = ratio * ratio;
+  double weight = 1;
   double pull = 0;
-  double total = 0;
-  for (int level = 0; level < 256; ++level) {
-    const auto distance = static_cast<float>(level - centre);
-    const float exponent = falloff * distance * distance;
-    if (shares[level] == 0 || exponent < -40) continue;
-    const double weight = shares[level] * std::exp(exponent);
-    pull += weight * distance;
-    total += weight;
+  double total = shares[centre];
+  for (int distance = 1; distance <= reach; ++distance) {
+    weight *= ratio;
+    ratio *= rate;
+    const double above = centre + distance <= 255 ? shares[centre + distance] : 0;
+    const double below = centre - distance >= 0 ? shares[centre - distance] : 0;
+    pull += weight * distance * (above - below);
+    total += weight * (above + below);
   }
   return total > 0 ? pull / total : 0;
 }
@@ -30,12 +36,15 @@ float Neighbourhood::mean() const {
 Histogram Neighbourhood::histogram(Knots knots) const {
   Histogram masses{};
   const float gain = kFullMass / static_cast<float>(knots.spacing);
-  for (int level = 0; level < 256; ++level) {
-    if (shares[level] == 0) continue;
-    const int knot = level / knots.spacing;
-    const int past = level % knots.spacing;
-    masses[knot] += gain * shares[level] * static_cast<float>(knots.spacing - past);
-    masses[knot + 1] += gain * shares[level] * static_cast<float>(past);
+  for (int knot = 0, level = 0; level < 256; ++knot) {
+    float mass = 0;
+    float upper = 0;
+    for (int past = 0; past < knots.spacing && level < 256; ++past, ++level) {
+      mass += shares[level];
+      upper += shares[level] * static_cast<float>(past);
+    }
+    masses[knot] += kFullMass * mass - gain * upper;
+    masses[knot + 1] = gain * upper;
   }
   return masses;
 }
@@ -66,17 +75,22 @@ Neighbourhood NeighbourhoodReader::at(Point point) const {
   const float* gaussian = &gaussian_[radius_];
 
   // Neighbours tend to share a level, and would queue up behind one running sum.
-  constexpr unsigned kSums = 4;
+  constexpr int kSums = 4;
   std::array<std::array<float, 256>, kSums> sums{};
-  unsigned turn = 0;
+  const int step = column_step_;
   for (int dy = top; dy <= bottom; ++dy) {
     const std::uint8_t* row = picture_.planes[0].row(point.y + dy) + point.x;
+    const float row_weight = gaussian[dy];
     // Each row starts a golden-ratio step further on, so that the thinning has no direction.
     const auto stagger = static_cast<std::uint64_t>(static_cast<std::uint32_t>(dy) * 0x9E3779B9U);
-    const int column = static_cast<int>(stagger * column_step_ >> 32);
-    for (int dx = left + (column - left) % column_step_; dx <= right; dx += column_step_) {
-      sums[turn++ % kSums][row[dx]] += gaussian[dy] * gaussian[dx];
+    int dx = left + (static_cast<int>(stagger * step >> 32) - left) % step;
+    while (dx + (kSums - 1) * step <= right) {
+      for (auto& sum : sums) {
+        sum[row[dx]] += row_weight * gaussian[dx];
+        dx += step;
+      }
     }
+    for (; dx <= right; dx += step) sums[0][row[dx]] += row_weight * gaussian[dx];
   }
 
   Neighbourhood around{.centre = picture_.planes[0].row(point.y)[point.x]};

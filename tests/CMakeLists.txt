@@ -1,0 +1,53 @@
+find_package(OpenCV REQUIRED COMPONENTS imgproc)
+pkg_check_modules(GstCheck REQUIRED IMPORTED_TARGET gstreamer-check-1.0 gstreamer-controller-1.0)
+
+add_library(satin_test_support STATIC
+  support/clips.cc
+  support/element.cc
+  support/filtering.cc
+  support/judge.cc
+  support/picture.cc
+  support/random_case.cc)
+target_include_directories(satin_test_support PUBLIC . ../core)
+target_compile_definitions(satin_test_support PRIVATE
+  SATIN_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+target_link_libraries(satin_test_support PUBLIC
+  satin::highway satin::smooth_cpu satin::smooth_training satin_elements
+  opencv_imgproc PkgConfig::GstCheck)
+
+if(SATIN_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(NOT SATIN_BUILD_TESTS)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# satin_test(NAME LABEL SOURCE...). TSan runs the label "threads".
+function(satin_test name label)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE satin_test_support GTest::gmock_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${label} TIMEOUT 300)
+endfunction()
+
+satin_test(kernel_checker kernels core/kernel_checker.cc)
+satin_test(filter_test filter
+  core/clips_test.cc
+  core/exact_filter_test.cc
+  core/filter_properties_test.cc
+  core/grid_test.cc
+  core/settings_test.cc
+  core/training_schedule_test.cc
+  core/training_test.cc)
+satin_test(smoother_test threads core/smoother_test.cc core/threads_test.cc)
+satin_test(element_test threads plugins/smooth_buffers_test.cc plugins/smooth_stream_test.cc)
+
+# A sanitizer brings its own malloc, and gst-launch cannot load a plugin that needs one.
+if(NOT SATIN_SANITIZE)
+  satin_test(memory_test memory core/memory_test.cc)
+  add_test(NAME InstalledPlugin
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plugins/installed_test.sh ${PROJECT_BINARY_DIR})
+endif()
