@@ -13,12 +13,12 @@ GType register_enum(GType owner, const SettingInfo& setting) {
     name += letter == setting.key || letter[-1] == '-' ? g_ascii_toupper(*letter) : *letter;
   }
 
-  // The type system keeps this array for good.
   auto* values = g_new0(GEnumValue, setting.choices.size() + 1);
   for (int number = 0; const Choice& choice : setting.choices) {
     values[number] = {number, choice.help, choice.name};
     ++number;
   }
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the type system keeps the array for good.
   return g_enum_register_static(name.c_str(), values);
 }
 

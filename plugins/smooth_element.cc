@@ -14,7 +14,7 @@
 #include "video_frames.h"
 #include "writable_frames.h"
 
-GST_DEBUG_CATEGORY_STATIC(satin_smooth_debug);
+GST_DEBUG_CATEGORY_STATIC(satin_smooth_debug);  // NOLINT(*-non-const-global-variables)
 #define GST_CAT_DEFAULT satin_smooth_debug
 
 namespace satin::gst {

@@ -7,23 +7,24 @@
 namespace satin {
 namespace {
 
-// Cells any wider than this let the error at sigma-r 0.30 pass that of the model itself.
-constexpr double kCellsPerSigma = 1.05;
-
 // Keeps Grid::mass_gain() at 1 or more, and a run of rows countable in a byte.
 constexpr int kMaxCellSize = 368;
 
 constexpr double kBlurReach = 3;  // In standard deviations.
 
-int cell_height(double sigma) {
-  // Small cells may round up: they lose less to their own size.
-  return std::clamp(static_cast<int>(sigma / kCellsPerSigma + 0.1), 1, kMaxCellSize);
+/// The size that a cell would ideally have, in pixels. A small sigma-s means many cells, so they
+/// are as large as accuracy allows. A larger one gathers more edges in each, and can afford finer
+/// cells.
+double ideal_cell_size(double sigma, double sigma_s) {
+  const double cells_per_sigma = std::clamp(0.9 + 15 * sigma_s, 1.05, 1.3);
+  return std::clamp<double>(sigma / cells_per_sigma + 0.1, 1, kMaxCellSize);
 }
 
-int cell_width(double sigma) {
-  // A cell of one span is so much the fastest that it is stretched to, at 720p by default.
-  if (sigma < kSpanPixels - 1) return cell_height(sigma);
-  return std::max(cell_height(sigma) / kSpanPixels, 1) * kSpanPixels;
+int cell_width(double ideal, double sigma_s) {
+  const int width = static_cast<int>(ideal);
+  if (width >= kSpanPixels) return width / kSpanPixels * kSpanPixels;
+  // One whole span is much the fastest, and worth a stretch where cells are many: 720p by default.
+  return ideal > 6.75 && sigma_s < 0.015 ? kSpanPixels : width;
 }
 
 GridAxis make_axis(int pixels, int cell_size, double sigma) {
@@ -59,9 +60,10 @@ double spatial_sigma(int width, int height, double sigma_s) {
 
 Grid make_grid(int width, int height, double sigma_s) {
   const double sigma = spatial_sigma(width, height, sigma_s);
-  const int rows = cell_height(sigma);
+  const double ideal = ideal_cell_size(sigma, sigma_s);
+  const int rows = static_cast<int>(ideal);
   const int rows_per_sample = rows < 6 ? 1 : (rows + 3) / 4;
-  return {.x = make_axis(width, cell_width(sigma), sigma),
+  return {.x = make_axis(width, cell_width(ideal, sigma_s), sigma),
           .y = make_axis(height, rows / rows_per_sample * rows_per_sample, sigma),
           .rows_per_sample = rows_per_sample};
 }

@@ -12,7 +12,7 @@ namespace satin {
 /// Eight pixels share a tone curve in a 128-bit byte shuffle, so wide cells are whole spans.
 inline constexpr int kSpanPixels = 8;
 
-inline constexpr int kMaxTaps = 16;
+inline constexpr int kMaxTaps = 20;
 inline constexpr int kMaxSampleRows = 5;
 
 /// The most that a histogram adds up to. It leaves int16 some room for the blur's rounding.

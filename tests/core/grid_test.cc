@@ -14,7 +14,7 @@ void expect_sound(const GridAxis& axis) {
   EXPECT_GE(axis.cells * axis.cell_size, axis.pixels);
   EXPECT_GE(axis.first_tap, -kMaxTaps / 2);
   EXPECT_LE(axis.first_tap + axis.tap_count, kMaxTaps / 2);
-  EXPECT_NEAR(std::accumulate(axis.taps.begin(), axis.taps.end(), 0), kQ15One, kMaxTaps / 2);
+  EXPECT_NEAR(std::accumulate(axis.taps.begin(), axis.taps.end(), 0), kQ15One, kMaxTaps / 2.0);
   EXPECT_LT(axis.fraction(axis.cell_size - 1), kQ15One);
 }
 

@@ -54,7 +54,7 @@ TEST_P(KernelChecker, MatchesTheReferenceOnRandomCases) {
 
 TEST_P(KernelChecker, MatchesTheReferenceAtEveryCellSize) {
   const Picture scene = make_scene(331, 330);
-  for (const double sigma : {1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.2, 10.8, 16.0, 17.0, 33.0}) {
+  for (const double sigma : {1.5, 2.5, 3.5, 4.5, 6.0, 7.5, 9.5, 11.0, 14.0, 20.0, 22.0, 33.0}) {
     SCOPED_TRACE(sigma);
     EXPECT_LT(check(scene, {.sigma_s = sigma / 330, .strength = 1}), 0.002);
   }

@@ -104,6 +104,7 @@ TEST(Smoother, RetrainsAfterADarkStartAndRepeatsItself) {
     Stream stream{kSettings};
     stream.settings.threads = threads;
     std::vector<Picture> outputs;
+    outputs.reserve(90);
     for (int time = 0; time < 90; ++time) {
       outputs.push_back(stream.filter(relit(scene_at(time), time < 10 ? 0.05 : 1)));
     }

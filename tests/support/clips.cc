@@ -29,7 +29,7 @@ Picture luma_of_sample(GstSample* sample, int height) {
 }  // namespace
 
 std::vector<std::filesystem::path> find_clips() {
-  const char* named = std::getenv("SATIN_TEST_DATA");  // NOLINT(concurrency-mt-unsafe)
+  const char* named = std::getenv("SATIN_TEST_DATA");
   const auto folder = std::filesystem::path(named ? named : SATIN_DEFAULT_TEST_DATA) / "video";
   std::error_code missing;
   std::vector<std::filesystem::path> clips(std::filesystem::directory_iterator(folder, missing),

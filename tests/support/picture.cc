@@ -18,8 +18,8 @@ Picture::Picture(PixelFormat format, int width, int height, int padding, int lea
 
 Frame Picture::frame() const {
   // NOLINTNEXTLINE(*-const-cast): a Frame is a view, and has no read-only form.
-  return {
-      format_, width_, height_, {{{const_cast<std::uint8_t*>(bytes_.data()) + lead_, stride_}}}};
+  auto* bytes = const_cast<std::uint8_t*>(bytes_.data());
+  return {format_, width_, height_, {{{bytes + lead_, stride_}}}};
 }
 
 int Picture::luma(int x, int y) const {

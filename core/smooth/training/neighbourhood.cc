@@ -82,8 +82,8 @@ Neighbourhood NeighbourhoodReader::at(Point point) const {
     const std::uint8_t* row = picture_.planes[0].row(point.y + dy) + point.x;
     const float row_weight = gaussian[dy];
     // Each row starts a golden-ratio step further on, so that the thinning has no direction.
-    const auto stagger = static_cast<std::uint64_t>(static_cast<std::uint32_t>(dy) * 0x9E3779B9U);
-    int dx = left + (static_cast<int>(stagger * step >> 32) - left) % step;
+    const std::uint32_t stagger = static_cast<std::uint32_t>(dy) * 0x9E3779B9U;
+    int dx = left + (static_cast<int>(std::uint64_t{stagger} * step >> 32) - left) % step;
     while (dx + (kSums - 1) * step <= right) {
       for (auto& sum : sums) {
         sum[row[dx]] += row_weight * gaussian[dx];

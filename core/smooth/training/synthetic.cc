@@ -23,7 +23,7 @@ std::vector<Neighbourhood> synthetic_neighbourhoods(int count) {
     // The pixel's own surface, a shade of it, and something else across an edge.
     const double spread = std::exp(uniform(0, 2.5));
     const double own = around.centre + spread * uniform(-1.5, 1.5);
-    const double shade = own + uniform(-45, 45);
+    const double shade_level = own + uniform(-45, 45);
     const double other = uniform(0, 255);
     const double shade_share = 0.5 * std::pow(uniform(0, 1), 2);
     const double other_share = 0.45 * std::pow(uniform(0, 1), 4);
@@ -36,7 +36,7 @@ std::vector<Neighbourhood> synthetic_neighbourhoods(int count) {
       }
     };
     add_surface(own, 1 - shade_share - other_share);
-    add_surface(shade, shade_share);
+    add_surface(shade_level, shade_share);
     add_surface(other, other_share);
   }
   return all;
