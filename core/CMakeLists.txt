@@ -5,7 +5,7 @@ function(satin_library name)
   target_include_directories(satin_${name} PUBLIC include PRIVATE .)
 endfunction()
 
-satin_library(settings settings/setting.cc settings/smooth_settings.cc)
+satin_library(settings settings/effects.cc settings/setting.cc settings/smooth_settings.cc)
 
 satin_library(frame frame/frame.cc)
 

@@ -11,4 +11,4 @@ gboolean register_elements(GstPlugin* plugin) {
 }  // namespace
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, satin, "Real-time filters for video calls",
-                  register_elements, SATIN_VERSION, "MIT/X11", "Satin", "Satin")
+                  register_elements, SATIN_VERSION, "MIT/X11", "Satin", "Unknown package origin")

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "handles.h"
+#include "common/handles.h"
 
 namespace satin::gst {
 

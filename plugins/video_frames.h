@@ -3,7 +3,7 @@
 
 #include <gst/video/video.h>
 
-#include "handles.h"
+#include "common/handles.h"
 #include "satin/frame.h"
 
 namespace satin::gst {

@@ -1,6 +1,6 @@
 #include "writable_frames.h"
 
-#include "mapped_frame.h"
+#include "common/mapped_frame.h"
 
 namespace satin::gst {
 

@@ -2,7 +2,7 @@
 
 #include <gst/video/video.h>
 
-#include "handles.h"
+#include "common/handles.h"
 
 namespace satin::gst {
 

@@ -39,6 +39,7 @@ satin_test(filter_test filter
   core/exact_filter_test.cc
   core/filter_properties_test.cc
   core/grid_test.cc
+  core/peak_tracker_test.cc
   core/settings_test.cc
   core/training_schedule_test.cc
   core/training_test.cc)

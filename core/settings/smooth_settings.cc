@@ -40,9 +40,11 @@ constexpr std::array kTable{
     Row::number<&SmoothSettings::exponent>("exponent", "Exponent", 2, 5,
                                            "Highest power of intensity, for features=powers"),
     Row::choice<&SmoothSettings::backend>("backend", "Back end", kBackends,
-                                          "Where frames are filtered"),
+                                          "Where frames are filtered")
+        .not_shaping_picture(),
     Row::number<&SmoothSettings::threads>("threads", "Threads", 0, std::numeric_limits<int>::max(),
-                                          "CPU threads for a frame; 0 chooses by frame size"),
+                                          "CPU threads for a frame; 0 chooses by frame size")
+        .not_shaping_picture(),
 };
 
 }  // namespace

@@ -53,12 +53,17 @@ struct Grid {
 
   [[nodiscard]] constexpr int samples_per_cell() const { return x.cell_size * sample_rows(); }
 
-  /// Which row of each run stands for a column. Every row gets an equal share of the columns, so
-  /// that no thin line is missed, in a scrambled order, so that no fine pattern aliases.
-  [[nodiscard]] constexpr int sampled_row(int column) const {
+  /// A pixel is sampled where its column's phase equals its row's. Every row gets an equal share of
+  /// the columns, so that no thin line is missed. They are scrambled across the frame and rotated
+  /// down it, so that a fine pattern such as a dither averages out.
+  [[nodiscard]] constexpr int column_phase(int column) const {
     auto scramble = static_cast<std::uint32_t>(column / rows_per_sample) * 0x9E3779B1U;
     scramble = (scramble ^ (scramble >> 15)) * 0x85EBCA6BU;
     return (column + static_cast<int>(scramble >> 16)) % rows_per_sample;
+  }
+
+  [[nodiscard]] constexpr int row_phase(int row) const {
+    return (row + row / rows_per_sample) % rows_per_sample;
   }
 
   /// Scales a cell's sum of hats, `spacing` for each sample, to nearly kFullMass.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "smooth/grid.h"
 #include "smooth/model.h"
@@ -16,8 +17,8 @@ constexpr float luma_map_position(float brightness, float peak, float top) {
 }
 
 /// Follows the peak of blurred brightness from frame to frame. Taken afresh each frame, it would
-/// let a lamp that enters one corner change the smoothing everywhere at once. So it glides, and
-/// keeps pace only as far as most of the picture changes with it: a cut, a pan, a new exposure.
+/// let a lamp that enters one corner change the smoothing everywhere at once. So it moves at a
+/// limited rate, unless the picture as a whole has changed: a cut, or a new exposure.
 class PeakTracker {
  public:
   /// In code values, and never below 1.
@@ -26,28 +27,55 @@ class PeakTracker {
   /// `brightness(x, y)` gives blurred luma at a node, and `measured` is the largest of them.
   template <typename Brightness>
   void update(const Grid& grid, const Brightness& brightness, float measured, float seconds) {
-    std::array<float, kProbes> changes{};
+    const auto place = [](int step, const GridAxis& axis) {
+      return (2 * step + 1) * axis.cells / (2 * kProbesPerSide);
+    };
+    Probes probes{};
     for (int i = 0; i < kProbes; ++i) {
-      const auto place = [](int step, const GridAxis& axis) {
-        return (2 * step + 1) * axis.cells / (2 * kProbesPerSide);
-      };
-      const float now =
+      probes[i] =
           1 + brightness(place(i % kProbesPerSide, grid.x), place(i / kProbesPerSide, grid.y));
-      changes[i] = std::abs(now - probes_[i]) / std::max(now, probes_[i]);
-      probes_[i] = now;
     }
-    std::ranges::nth_element(changes, changes.begin() + kProbes / 2);
-    const float pace = seconds / kGlideSeconds + changes[kProbes / 2] / kChangeOfACut;
-    peak_ += std::min(pace, 1.0F) * (std::max(measured, 1.0F) - peak_);
+    const std::optional<float> gain = exposure_gain(probes);
+    const float held = gain ? peak_ * *gain : measured;
+    const float slack = std::exp(kRate * std::min(seconds, kLongestStep));
+    peak_ = std::max(std::clamp(measured, held / slack, held * slack), 1.0F);
+    probes_ = probes;
   }
 
  private:
-  static constexpr int kProbesPerSide = 8;
+  static constexpr int kProbesPerSide = 12;
   static constexpr int kProbes = kProbesPerSide * kProbesPerSide;
-  static constexpr float kGlideSeconds = 2;
-  static constexpr float kChangeOfACut = 0.15F;
+  using Probes = std::array<float, kProbes>;
 
-  std::array<float, kProbes> probes_{};  // Zero at first, so the first frame counts as a cut.
+  static constexpr float kRate = 0.35F;  // A factor of two takes two seconds.
+  static constexpr float kLongestStep = 60;
+  static constexpr float kChangeOfACut = 0.25F;
+
+  /// How much brighter the whole picture has become. Nothing if it is another picture.
+  [[nodiscard]] std::optional<float> exposure_gain(const Probes& now) const {
+    // Black bars and unlit corners never change, and must not outvote the subject.
+    const float darkest = *std::ranges::min_element(probes_);
+    if (darkest == 0) return std::nullopt;
+    const float lit = darkest + 2 + std::max(peak_ - darkest, 0.0F) / 10;
+    Probes changes{};
+    int count = 0;
+    for (int i = 0; i < kProbes; ++i) {
+      if (std::max(now[i], probes_[i]) > lit) changes[count++] = now[i] / probes_[i];
+    }
+    if (count == 0) return std::nullopt;
+
+    std::sort(changes.begin(), changes.begin() + count);
+    const auto is_large = [](float change) {
+      return std::max(change, 1 / change) > 1 + kChangeOfACut;
+    };
+    if (2 * std::count_if(changes.begin(), changes.begin() + count, is_large) > count)
+      return std::nullopt;
+    // Motion makes some probes brighter and others darker. Exposure moves them all one way.
+    const bool is_unanimous = changes[count / 4] > 1 || changes[count * 3 / 4] < 1;
+    return is_unanimous ? changes[count / 2] : 1;
+  }
+
+  Probes probes_{};  // Zero only before the first frame.
   float peak_ = 1;
 };
 

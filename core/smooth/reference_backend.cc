@@ -42,7 +42,7 @@ void for_each_point(int width, int height, const Visit& visit) {
 template <typename Visit>
 void for_each_sample(const Frame& frame, const Grid& grid, const Visit& visit) {
   for_each_point(frame.width, frame.height, [&](int x, int y) {
-    if (y % grid.rows_per_sample == grid.sampled_row(x)) {
+    if (grid.row_phase(y) == grid.column_phase(x)) {
       visit(x / grid.x.cell_size, y / grid.y.cell_size, int{luma_at(frame, x, y)});
     }
   });

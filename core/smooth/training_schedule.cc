@@ -18,14 +18,13 @@ constexpr double kWeightOfOneCheck = 1.0 / 3;
 
 void TrainingSchedule::advance(const Subject& subject, Seconds elapsed) {
   now_ += elapsed;
-  sigma_s_is_moving_ = subject_ && subject.sigma_s != subject_->sigma_s;
   if (!subject_) {
     pending_ = TrainingReason::kFirstFrame;
   } else if (subject.kind != subject_->kind) {
     pending_ = TrainingReason::kFeatures;
   } else if (subject.width != subject_->width || subject.height != subject_->height) {
     pending_ = TrainingReason::kFrameSize;
-  } else if (sigma_s_is_moving_ && !pending_) {
+  } else if (subject.sigma_s != subject_->sigma_s && !pending_) {
     pending_ = TrainingReason::kSigmaS;
   }
   subject_ = subject;
@@ -33,7 +32,7 @@ void TrainingSchedule::advance(const Subject& subject, Seconds elapsed) {
 
 std::optional<TrainingReason> TrainingSchedule::training_due() const {
   // An animated sigma-s would train on every frame, and the models hardly depend on it.
-  if (pending_ == TrainingReason::kSigmaS && sigma_s_is_moving_ && now_ < next_sigma_s_training_) {
+  if (pending_ == TrainingReason::kSigmaS && now_ < next_sigma_s_training_) {
     return std::nullopt;
   }
   if (pending_) return pending_;

@@ -38,7 +38,6 @@ class TrainingSchedule {
   std::optional<Subject> subject_;
   std::optional<TrainingReason> pending_;
 
-  bool sigma_s_is_moving_ = false;
   Seconds next_sigma_s_training_{};
 
   double expected_misfit_ = 0;

@@ -21,6 +21,7 @@ constexpr int kJudgedPixels = 10000;
 
 constexpr SmoothSettings kDefault{.strength = 1};
 constexpr SmoothSettings kPaper{0.03, 0.15, SigmaMap::kUniform, 1};
+constexpr SmoothSettings kPaperLuma{0.03, 0.15, SigmaMap::kLuma, 1};
 constexpr SmoothSettings kPaperPowers{0.03, 0.15, SigmaMap::kUniform, 1, FeatureSet::kPowers};
 
 class Table {
@@ -107,10 +108,10 @@ void score_paper(const std::vector<Picture>& frames, const std::string& clip, Ta
   }
   const Judge judge(frames.back(), kPaper.sigma_s, kJudgedPixels);
   for (const double gain : {0.0, 0.1, 0.25}) {
-    for (const SmoothSettings& settings : {kPaper, kPaperPowers}) {
+    for (const SmoothSettings& settings : {kPaper, kPaperLuma, kPaperPowers}) {
       Stream stream{settings};
       stream.filter(relit(frames.front(), gain));
-      table.add(settings == kPaper ? "first lit frame, histogram" : "first lit frame, powers",
+      table.add(settings == kPaperPowers ? "first lit frame, powers" : "first lit frame, histogram",
                 judge.psnr(stream.filter(frames.back()), settings), clip + label(", gain ", gain));
     }
   }

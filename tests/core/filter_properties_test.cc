@@ -5,6 +5,7 @@
 #include "frame/luma.h"
 #include "smooth/cpu/cpu_backend.h"
 #include "support/filtering.h"
+#include "support/judge.h"
 #include "support/random_case.h"
 
 namespace satin::test {
@@ -117,6 +118,16 @@ TEST(FilterProperties, ARampGetsNoContours) {
       ASSERT_TRUE(step == 0 || step == 1) << "at " << x << ", sigma-r " << sigma_r;
       ASSERT_NEAR(output.luma(x, 64), ramp.luma(x, 64), 1);
     }
+  }
+}
+
+TEST(FilterProperties, ADitherIsSmoothedEvenly) {
+  const Picture dither =
+      Picture(640, 360).paint([](int x, int y) { return (x + y) % 2 == 0 ? 120 : 140; });
+  for (const double sigma_s : {0.02, 0.03, 0.05}) {
+    const SmoothSettings settings{sigma_s, 0.1, SigmaMap::kUniform, 1};
+    EXPECT_GT(Judge(dither, sigma_s).psnr(filtered(dither, settings, trained_bank()), settings), 49)
+        << sigma_s;
   }
 }
 

@@ -38,7 +38,7 @@ TEST(Grid, EveryRowOfARunIsSampledEquallyOften) {
   const Grid grid = make_grid(1920, 1080, 0.03);
   ASSERT_GT(grid.rows_per_sample, 2);
   std::vector<int> columns(grid.rows_per_sample);
-  for (int x = 0; x < 100 * grid.rows_per_sample; ++x) ++columns.at(grid.sampled_row(x));
+  for (int x = 0; x < 100 * grid.rows_per_sample; ++x) ++columns.at(grid.column_phase(x));
   EXPECT_EQ(columns, std::vector<int>(grid.rows_per_sample, 100));
 }
 

@@ -60,12 +60,12 @@ TEST(TrainingSchedule, AfterACalmSpellItIsQuickAgain) {
   EXPECT_EQ(clockwork.run(20).size(), 2);
 }
 
-TEST(TrainingSchedule, AnAnimatedSigmaSTrainsOnceASecondAndWhenItSettles) {
+TEST(TrainingSchedule, AnAnimatedSigmaSTrainsOnceASecond) {
   Clockwork clockwork;
   clockwork.run(1);
   EXPECT_THAT(clockwork.run(25, [&] { clockwork.subject.sigma_s += 0.001; }),
               ElementsAre(0, 10, 20));
-  EXPECT_THAT(clockwork.run(25), ElementsAre(0));
+  EXPECT_THAT(clockwork.run(25), ElementsAre(5));
 }
 
 }  // namespace

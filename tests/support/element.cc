@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "common/mapped_frame.h"
 #include "frame/luma.h"
-#include "mapped_frame.h"
 #include "smooth_element.h"
 #include "video_frames.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "handles.h"
+#include "common/handles.h"
 #include "support/picture.h"
 
 namespace satin::test {

@@ -23,6 +23,8 @@ struct SettingInfo {
   double min;
   double max;
   std::span<const Choice> choices;
+  /// False if it only says how the work is done. Presets leave those alone.
+  bool shapes_picture = true;
 
   /// Throws std::invalid_argument, naming the key and its range, unless `value` is allowed.
   void check(double value) const;
@@ -33,6 +35,12 @@ template <typename Settings>
 struct Setting : SettingInfo {
   double (*get)(const Settings&);
   void (*set)(Settings&, double);
+
+  [[nodiscard]] constexpr Setting not_shaping_picture() const {
+    Setting copy = *this;
+    copy.shapes_picture = false;
+    return copy;
+  }
 };
 
 /// Makes the rows of a table over `Settings`.

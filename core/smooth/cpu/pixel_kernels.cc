@@ -16,20 +16,19 @@ using std::uint8_t;
 using Bytes = hn::Vec<U8>;
 constexpr int kStep = kLanes<U8>;
 
-void merge_rows(const uint8_t* frame_rows, std::ptrdiff_t stride, int count, int bytes,
-                const uint8_t* choice, uint8_t* merged) {
+void merge_rows(std::span<const uint8_t* const> frame_rows, int bytes, const uint8_t* choice,
+                uint8_t* merged) {
   int x = 0;
   for (; x + kStep <= bytes; x += kStep) {
-    const Bytes wanted = hn::Load(U8(), choice + x);
-    Bytes index = hn::Zero(U8());
-    Bytes chosen = hn::Zero(U8());
-    for (int row = 0; row < count; ++row, index = hn::Add(index, splat(U8(), 1))) {
-      const Bytes pixels = hn::LoadU(U8(), frame_rows + row * stride + x);
-      chosen = hn::IfThenElse(hn::Eq(wanted, index), pixels, chosen);
+    Bytes countdown = hn::Load(U8(), choice + x);
+    Bytes chosen = hn::LoadU(U8(), frame_rows[0] + x);
+    for (const uint8_t* row : frame_rows.subspan(1)) {
+      countdown = hn::Sub(countdown, splat(U8(), 1));
+      chosen = hn::IfThenElse(hn::Eq(countdown, hn::Zero(U8())), hn::LoadU(U8(), row + x), chosen);
     }
     hn::Store(chosen, U8(), merged + x);
   }
-  for (; x < bytes; ++x) merged[x] = choice[x] < count ? frame_rows[choice[x] * stride + x] : 0;
+  for (; x < bytes; ++x) merged[x] = frame_rows[choice[x]][x];
 }
 
 template <int kLumaByte>
@@ -180,9 +179,9 @@ HWY_EXPORT(write_luma);
 HWY_EXPORT(respace);
 HWY_EXPORT(simd_target_name);
 
-void merge_rows(const std::uint8_t* frame_rows, std::ptrdiff_t stride, int count, int bytes,
+void merge_rows(std::span<const std::uint8_t* const> frame_rows, int bytes,
                 const std::uint8_t* choice, std::uint8_t* merged) {
-  HWY_DYNAMIC_DISPATCH(merge_rows)(frame_rows, stride, count, bytes, choice, merged);
+  HWY_DYNAMIC_DISPATCH(merge_rows)(frame_rows, bytes, choice, merged);
 }
 
 void read_luma(const PixelLayout& layout, const std::uint8_t* frame_row, int width,

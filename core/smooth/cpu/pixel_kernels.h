@@ -2,15 +2,15 @@
 // only within the picture; all others come from Rows.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "satin/frame.h"
 
 namespace satin::cpu {
 
-/// merged[i] = row choice[i] at i, or 0 where choice[i] is `count` or more.
-void merge_rows(const std::uint8_t* frame_rows, std::ptrdiff_t stride, int count, int bytes,
+/// merged[i] = frame_rows[choice[i]][i].
+void merge_rows(std::span<const std::uint8_t* const> frame_rows, int bytes,
                 const std::uint8_t* choice, std::uint8_t* merged);
 
 void read_luma(const PixelLayout& layout, const std::uint8_t* frame_row, int width,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "satin/frame.h"
 #include "smooth/cpu/cell_kernels.h"
@@ -15,8 +16,11 @@ class SampleImage {
   /// One thread's working rows.
   struct Scratch {
     Scratch(const PixelLayout& pixels, const Grid& grid)
-        : merged(grid.x.pixels * pixels.pixel_bytes), luma(grid.x.pixels + 2 * kSpanPixels) {}
+        : rows(grid.rows_per_sample),
+          merged(grid.x.pixels * pixels.pixel_bytes),
+          luma(grid.x.pixels + 2 * kSpanPixels) {}
 
+    std::vector<const std::uint8_t*> rows;  // Of one run, by phase.
     Rows<std::uint8_t> merged;
     Rows<std::uint8_t> luma;
   };
@@ -32,7 +36,8 @@ class SampleImage {
   PixelLayout pixels_;
   Grid grid_;
   RowLayout layout_;
-  Rows<std::uint8_t> row_choice_;  // Grid::sampled_row() for each byte of a frame's row.
+  Rows<std::uint8_t> phases_;      // Grid::column_phase() for each byte of a frame's row.
+  Rows<std::uint8_t> no_samples_;  // Stands in for rows below the frame.
   Rows<std::uint8_t> counts_;      // For a whole row of cells, and for the last one.
   Rows<std::uint8_t> luma_;
 };

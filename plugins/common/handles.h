@@ -14,6 +14,7 @@ struct Unref {
   void operator()(GstQuery* query) const { gst_query_unref(query); }
   void operator()(GstSample* sample) const { gst_sample_unref(sample); }
   void operator()(GstStructure* structure) const { gst_structure_free(structure); }
+  void operator()(GstPad* pad) const { gst_object_unref(pad); }
   void operator()(GstBus* bus) const { gst_object_unref(bus); }
   void operator()(GstElement* element) const { gst_object_unref(element); }
 
