@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Satin VERSION 0.1.0 DESCRIPTION "Real-time video-call filter" LANGUAGES CXX)
+project(satin VERSION 0.1.0 DESCRIPTION "Real-time video-call filter" LANGUAGES CXX)
 
 option(SATIN_BUILD_TESTS "Build the tests" OFF)
 option(SATIN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
@@ -34,6 +34,9 @@ pkg_check_modules(GstVideo REQUIRED IMPORTED_TARGET gstreamer-video-1.0>=1.22)
 
 add_subdirectory(core)
 add_subdirectory(plugins)
+add_subdirectory(daemon)
+include(cmake/InstallSystemFiles.cmake)
+
 if(SATIN_BUILD_TESTS OR SATIN_BUILD_BENCHMARKS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,3 +1,8 @@
+# The headers in common/, which the daemon uses too.
+add_library(satin_gst_common INTERFACE)
+target_include_directories(satin_gst_common INTERFACE .)
+target_link_libraries(satin_gst_common INTERFACE PkgConfig::GstVideo)
+
 # Apart from the plugin, so that tests can link them.
 add_library(satin_elements STATIC
   properties.cc
@@ -5,8 +10,7 @@ add_library(satin_elements STATIC
   stream_timer.cc
   video_frames.cc
   writable_frames.cc)
-target_include_directories(satin_elements PUBLIC .)
-target_link_libraries(satin_elements PUBLIC satin::smooth PkgConfig::GstVideo)
+target_link_libraries(satin_elements PUBLIC satin::smooth satin_gst_common)
 
 add_library(gstsatin MODULE plugin.cc)
 target_link_libraries(gstsatin PRIVATE satin_elements)

@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "common/liveness.h"
 #include "properties.h"
 #include "satin/smoother.h"
 #include "stream_timer.h"

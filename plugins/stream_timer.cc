@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "common/handles.h"
-
 namespace satin::gst {
 
 Seconds StreamTimer::advance(const GstVideoFrame& frame) {
@@ -18,15 +16,6 @@ Seconds StreamTimer::advance(const GstVideoFrame& frame) {
   constexpr double kUsualRate = 30;
   const GstVideoInfo& info = frame.info;
   return Seconds(info.fps_n > 0 ? static_cast<double>(info.fps_d) / info.fps_n : 1 / kUsualRate);
-}
-
-bool is_upstream_live(GstPad* sink_pad) {
-  const Handle<GstQuery> query(gst_query_new_latency());
-  gboolean live = FALSE;
-  if (gst_pad_peer_query(sink_pad, query.get())) {
-    gst_query_parse_latency(query.get(), &live, nullptr, nullptr);
-  }
-  return live;
 }
 
 }  // namespace satin::gst

@@ -15,7 +15,4 @@ class StreamTimer {
   GstClockTime previous_ = GST_CLOCK_TIME_NONE;
 };
 
-/// Whether the data that reaches `sink_pad` comes from a live source.
-bool is_upstream_live(GstPad* sink_pad);
-
 }  // namespace satin::gst

@@ -52,3 +52,12 @@ if(NOT SATIN_SANITIZE)
   add_test(NAME InstalledPlugin
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plugins/installed_test.sh ${PROJECT_BINARY_DIR})
 endif()
+
+if(NOT SATIN_SANITIZE)
+  add_test(NAME System.Guest
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/guest_test.sh ${PROJECT_BINARY_DIR})
+  add_test(NAME System.PipeWire
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/pipewire_test.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(System.Guest System.PipeWire PROPERTIES
+    LABELS system RUN_SERIAL TRUE TIMEOUT 1500)
+endif()

@@ -38,7 +38,12 @@ class PeakTracker {
     const std::optional<float> gain = exposure_gain(probes);
     const float held = gain ? peak_ * *gain : measured;
     const float slack = std::exp(kRate * std::min(seconds, kLongestStep));
-    peak_ = std::max(std::clamp(measured, held / slack, held * slack), 1.0F);
+    // A blown-out peak stays put as the exposure changes, so anything short of the gain is
+    // plausible.
+    const bool is_plausible =
+        measured >= std::min(peak_, held) / slack && measured <= std::max(peak_, held) * slack;
+    peak_ =
+        std::max(is_plausible ? measured : std::clamp(measured, held / slack, held * slack), 1.0F);
     probes_ = probes;
   }
 

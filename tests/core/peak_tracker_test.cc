@@ -47,6 +47,15 @@ TEST(PeakTracker, FollowsASubjectThatLightsUpBetweenBlackBars) {
   }
 }
 
+TEST(PeakTracker, StaysWithABlownOutWindowAsTheExposureChanges) {
+  PeakTracker tracker;
+  for (const double exposure : {1.0, 0.9, 1.05}) {
+    EXPECT_EQ(
+        show(tracker, [=](double u, double v) { return u < 0.1 ? 255 : exposure * room(u, v); }),
+        255);
+  }
+}
+
 TEST(PeakTracker, EasesTowardsALampWhileTheCameraPansOrItsExposureFalls) {
   for (const auto& [pan, dimming] :
        {std::pair{0.0, 1.0}, {0.002, 1.0}, {0.008, 1.0}, {0.0, 0.97}}) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace satin {
+
+/// Spots the damaged frames of an MJPEG stream. A decoder would paint what is missing from them
+/// grey or smear it, and call that success.
+class JpegFilter {
+ public:
+  [[nodiscard]] bool accepts(std::span<const std::uint8_t> frame);
+
+ private:
+  // Some cameras never mark a frame's end, so that is held only against those that do.
+  bool marks_ends_ = false;
+  int unmarked_frames_ = 0;
+};
+
+}  // namespace satin
