@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
-pkg_check_modules(GLib REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(GstApp REQUIRED IMPORTED_TARGET gstreamer-app-1.0)
 pkg_check_modules(PipeWire REQUIRED IMPORTED_TARGET libpipewire-0.3)
 pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
@@ -58,6 +58,8 @@ add_library(satin_service STATIC
   service/service.cc
   service/source_finder.cc
   settings/settings_store.cc
+  v4l2/stream.cc
+  video/camera_reader.cc
   video/capture.cc
   video/effect_chain.cc
   video/frame_fitter.cc
@@ -66,11 +68,12 @@ add_library(satin_service STATIC
   video/jpeg_filter.cc
   video/pacer.cc
   video/placeholder.cc
-  video/recolour.cc)
+  video/recolour.cc
+  video/v4l2_layout.cc)
 target_include_directories(satin_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(satin_service
   PUBLIC satin_control satin_gst_common spdlog::spdlog PkgConfig::Systemd
-  PRIVATE satin::highway PkgConfig::GLib PkgConfig::PipeWire)
+  PRIVATE satin::highway PkgConfig::GstApp PkgConfig::PipeWire)
 
 add_executable(satind satind.cc)
 target_link_libraries(satind PRIVATE satin_service CLI11::CLI11)

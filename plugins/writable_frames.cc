@@ -1,15 +1,13 @@
 #include "writable_frames.h"
 
 #include "common/mapped_frame.h"
+#include "common/pool.h"
 
 namespace satin::gst {
 
 WritableFrames::WritableFrames(GstCaps* caps, const GstVideoInfo& info)
     : info_(info), pool_(gst_video_buffer_pool_new()) {
-  GstStructure* config = gst_buffer_pool_get_config(pool_.get());
-  gst_buffer_pool_config_set_params(config, caps, static_cast<guint>(info.size), 0, 0);
-  gst_buffer_pool_set_config(pool_.get(), config);
-  gst_buffer_pool_set_active(pool_.get(), TRUE);
+  activate_pool(pool_.get(), caps, info.size);
 }
 
 Handle<GstBuffer> WritableFrames::copy_if_shared(GstBuffer* buffer) {

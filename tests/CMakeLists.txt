@@ -15,6 +15,12 @@ target_link_libraries(satin_test_support PUBLIC
   satin::highway satin::smooth_cpu satin::smooth_training satin_elements
   opencv_imgproc PkgConfig::GstCheck)
 
+add_library(satin_daemon_support STATIC support/daemon.cc)
+target_compile_definitions(satin_daemon_support PUBLIC
+  SATIN_PROGRAMS="$<TARGET_FILE_DIR:satind>" SATIN_SOURCE="${PROJECT_SOURCE_DIR}")
+target_link_libraries(satin_daemon_support PUBLIC satin_client satin_service satin_test_support)
+add_dependencies(satin_daemon_support satind satinctl)
+
 if(SATIN_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()
@@ -46,14 +52,22 @@ satin_test(filter_test filter
 satin_test(smoother_test threads core/smoother_test.cc core/threads_test.cc)
 satin_test(element_test threads plugins/smooth_buffers_test.cc plugins/smooth_stream_test.cc)
 
+satin_test(daemon_parts_test daemon
+  daemon/cameras_test.cc
+  daemon/lifecycle_test.cc
+  daemon/rpc_test.cc
+  daemon/settings_store_test.cc
+  daemon/video_test.cc)
+satin_test(daemon_test threads daemon/control_test.cc daemon/streaming_test.cc)
+target_link_libraries(daemon_parts_test PRIVATE satin_daemon_support)
+target_link_libraries(daemon_test PRIVATE satin_daemon_support)
+
 # A sanitizer brings its own malloc, and gst-launch cannot load a plugin that needs one.
 if(NOT SATIN_SANITIZE)
   satin_test(memory_test memory core/memory_test.cc)
   add_test(NAME InstalledPlugin
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plugins/installed_test.sh ${PROJECT_BINARY_DIR})
-endif()
 
-if(NOT SATIN_SANITIZE)
   add_test(NAME System.Guest
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/system/guest_test.sh ${PROJECT_BINARY_DIR})
   add_test(NAME System.PipeWire

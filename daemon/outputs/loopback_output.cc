@@ -8,8 +8,8 @@
 
 #include "outputs/loopback_readers.h"
 #include "video/frame_fitter.h"
-#include "video/gstreamer.h"
 #include "video/owned_frame.h"
+#include "video/v4l2_layout.h"
 
 namespace satin {
 namespace {
@@ -51,7 +51,8 @@ v4l2::Device claim(const std::filesystem::path& path) {
 }
 
 /// Asks for a format, and returns the one in force: a reader may have locked another.
-v4l2_pix_format start_writing(const v4l2::Device& device, const VideoFormat& wanted, std::uint32_t fourcc) {
+v4l2_pix_format start_writing(const v4l2::Device& device, const VideoFormat& wanted,
+                              std::uint32_t fourcc) {
   v4l2_format format{};
   format.type = V4L2_BUF_TYPE_VIDEO_OUTPUT;
   v4l2_pix_format& pixels = format.fmt.pix;
@@ -75,27 +76,11 @@ v4l2_pix_format start_writing(const v4l2::Device& device, const VideoFormat& wan
   return pixels;
 }
 
-GstVideoInfo to_video_info(const v4l2_pix_format& pixels) {
-  const v4l2::Encoding* encoding = v4l2::find_encoding(pixels.pixelformat);
-  if (!encoding || encoding->is_jpeg()) {
-    throw std::runtime_error(
-        "the loopback is locked to a format that Satin cannot write; close the apps that have it "
-        "open");
-  }
-  GstVideoInfo info;
-  gst_video_info_set_format(&info, gst_video_format_from_string(encoding->name), pixels.width,
-                            pixels.height);
-  if (GST_VIDEO_INFO_IS_YUV(&info))
-    info.colorimetry = output_info(info.width, info.height).colorimetry;
-  // GStreamer pads rows to four bytes, and the loopback does not.
-  info.size = 0;
-  for (guint plane = 0; plane < GST_VIDEO_INFO_N_PLANES(&info); ++plane) {
-    info.offset[plane] = info.size;
-    info.stride[plane] =
-        GST_VIDEO_INFO_COMP_WIDTH(&info, plane) * GST_VIDEO_INFO_COMP_PSTRIDE(&info, plane);
-    info.size += static_cast<gsize>(info.stride[plane]) * GST_VIDEO_INFO_COMP_HEIGHT(&info, plane);
-  }
-  return info;
+GstVideoInfo writable_layout(const v4l2_pix_format& pixels) {
+  if (const auto info = to_video_info(pixels)) return *info;
+  throw std::runtime_error(
+      "the loopback is locked to a format that Satin cannot write; close the apps that have it "
+      "open");
 }
 
 class LoopbackOutput final : public Output {
@@ -106,7 +91,7 @@ class LoopbackOutput final : public Output {
         fps_(format.fps),
         device_(claim(path)),
         pixels_(start_writing(*device_, format, V4L2_PIX_FMT_YUYV)),
-        info_(to_video_info(pixels_)),
+        info_(writable_layout(pixels_)),
         readers_(io, *device_, path, std::move(wake)) {}
 
   [[nodiscard]] std::string describe() const override {
@@ -117,7 +102,8 @@ class LoopbackOutput final : public Output {
   State poll(Clock::time_point now) override try {
     const std::scoped_lock lock(mutex_);
     if (write_error_ != 0) {
-      throw std::system_error(write_error_, std::generic_category(), "cannot write to " + path_.string());
+      throw std::system_error(write_error_, std::generic_category(),
+                              "cannot write to " + path_.string());
     }
     if (readers_.may_be_stuck() && now >= next_reopening_) {
       next_reopening_ = now + std::chrono::seconds(1);

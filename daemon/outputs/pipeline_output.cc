@@ -1,6 +1,7 @@
 #include "outputs/pipeline_output.h"
 
 #include <fmt/format.h>
+#include <gst/app/gstappsrc.h>
 
 #include <condition_variable>
 #include <future>
@@ -74,8 +75,7 @@ class PipelineOutput final : public Output {
   }
 
   ~PipelineOutput() override {
-    GstFlowReturn flow = GST_FLOW_OK;
-    g_signal_emit_by_name(run_->source.get(), "end-of-stream", &flow);
+    gst_app_src_end_of_stream(GST_APP_SRC(run_->source.get()));
     {
       // Let go first, so that it is the other thread that stops the pipeline.
       Run& run = *run_;
@@ -97,12 +97,11 @@ class PipelineOutput final : public Output {
   }
 
   void write(const GstVideoFrame& frame) override {
-    const gst::Handle<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, info_.size, nullptr));
+    gst::Handle<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, info_.size, nullptr));
     if (gst::MappedFrame copy(info_, buffer.get(), GST_MAP_WRITE); copy)
       fitter_.fit(frame, *copy.get());
     buffer->duration = GST_SECOND / info_.fps_n;
-    GstFlowReturn flow = GST_FLOW_OK;
-    g_signal_emit_by_name(run_->source.get(), "push-buffer", buffer.get(), &flow);
+    gst_app_src_push_buffer(GST_APP_SRC(run_->source.get()), buffer.release());
   }
 
  private:

@@ -18,21 +18,13 @@ constexpr const char* kQueue =
 constexpr const char* kDecode =
     "decodebin name=satin-decode caps=video/x-raw(ANY) expose-all-streams=false";
 
-// Paths are set as properties afterwards, so that they stay text.
 std::string describe(const CameraInput& camera) {
-  const v4l2::Mode& mode = camera.mode;
-  const bool is_jpeg = mode.encoding->is_jpeg();
-  const std::string rate =
-      mode.fps() > 0
-          ? fmt::format(",framerate={}/{}", mode.frame_time.denominator, mode.frame_time.numerator)
-          : "";
   // The queue comes before the decoder, so that a late frame costs nothing.
-  return fmt::format(
-      "v4l2src name=satin-source ! {},width={},height={}{} ! {}{}",
-      is_jpeg ? "image/jpeg" : fmt::format("video/x-raw,format={}", mode.encoding->name),
-      mode.width, mode.height, rate, kQueue, is_jpeg ? " ! jpegdec name=satin-decoder" : "");
+  return fmt::format("appsrc name=satin-source is-live=true format=time ! {}{}", kQueue,
+                     camera.mode.encoding->is_jpeg() ? " ! jpegdec" : "");
 }
 
+// The path is set as a property afterwards, so that it stays text.
 std::string describe(const FileInput& /*file*/) {
   return fmt::format(
       "filesrc name=satin-source ! {} ! videoconvert ! videoflip method=automatic ! {}", kDecode,
@@ -101,10 +93,6 @@ Capture::Capture(const Input& input, const VideoFormat& format, EffectChain& eff
     : meter_(meter),
       listener_(std::move(listener)),
       pipeline_(describe(input, format), [this](GstMessage* message) { hear(message); }) {
-  if (const auto* camera = std::get_if<CameraInput>(&input)) {
-    g_object_set(pipeline_.element("satin-source").get(), "device", camera->device.c_str(),
-                 nullptr);
-  }
   if (const auto* file = std::get_if<FileInput>(&input)) {
     g_object_set(pipeline_.element("satin-source").get(), "location", file->path.c_str(), nullptr);
   }
@@ -129,6 +117,10 @@ Capture::Capture(const Input& input, const VideoFormat& format, EffectChain& eff
   effects.attach(pipeline_);
   watch_sink();
   pipeline_.play();
+  if (const auto* camera = std::get_if<CameraInput>(&input)) {
+    camera_.emplace(camera->device, camera->mode, pipeline_.element("satin-source"), meter_,
+                    [this](const Fault& fault) { listener_.failed(fault, ""); });
+  }
 }
 
 bool Capture::rewind() const {

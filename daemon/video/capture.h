@@ -7,7 +7,7 @@
 #include <optional>
 #include <variant>
 
-#include "v4l2/modes.h"
+#include "video/camera_reader.h"
 #include "video/effect_chain.h"
 #include "video/fault.h"
 #include "video/frame_meter.h"
@@ -42,7 +42,7 @@ class Capture {
     std::function<void()> ended;
   };
 
-  /// Throws std::runtime_error for a bad description.
+  /// Throws Fault for a camera that does not start, and std::runtime_error for a bad description.
   Capture(const Input& input, const VideoFormat& format, EffectChain& effects, FrameMeter& meter,
           Listener listener);
 
@@ -71,7 +71,9 @@ class Capture {
   GstVideoInfo info_{};  // This and the next are the delivering thread's.
   std::optional<OwnedFrame> recoloured_;
 
-  Pipeline pipeline_;  // Last, so that it stops first.
+  // Last, so that they stop first.
+  Pipeline pipeline_;
+  std::optional<CameraReader> camera_;
 };
 
 }  // namespace satin

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
+#include <algorithm>
 
 #include "satin/effects.h"
 
@@ -28,9 +28,10 @@ Json stats_of(GstElement* element) {
   const gst::Handle<GstStructure> stats(taken);
   Json fields = Json::object();
   for (int i = 0; i < gst_structure_n_fields(taken); ++i) {
-    const std::string name = gst_structure_nth_field_name(taken, i);
-    fields[boost::replace_all_copy(name, "-", "_")] =
-        to_json(gst_structure_get_value(taken, name.c_str()));
+    const char* field = gst_structure_nth_field_name(taken, i);
+    std::string name = field;
+    std::ranges::replace(name, '-', '_');
+    fields[name] = to_json(gst_structure_get_value(taken, field));
   }
   return fields;
 }

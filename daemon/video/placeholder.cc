@@ -1,6 +1,7 @@
 #include "video/placeholder.h"
 
 #include <fmt/format.h>
+#include <gst/app/app.h>
 #include <spdlog/spdlog.h>
 
 #include <array>
@@ -33,13 +34,9 @@ void write_words(const char* words, OwnedFrame& frame) {
   blank->pts = 0;
   const gst::Handle<GstSample> input(gst_sample_new(blank.get(), caps.get(), nullptr, nullptr));
   pipeline.play();
-  GstFlowReturn flow = GST_FLOW_OK;
-  g_signal_emit_by_name(pipeline.element("blank").get(), "push-sample", input.get(), &flow);
-
-  GstSample* pulled = nullptr;
-  g_signal_emit_by_name(pipeline.element("done").get(), "try-pull-sample", 10 * GST_SECOND,
-                        &pulled);
-  const gst::Handle<GstSample> output(pulled);
+  gst_app_src_push_sample(GST_APP_SRC(pipeline.element("blank").get()), input.get());
+  const gst::Handle<GstSample> output(
+      gst_app_sink_try_pull_sample(GST_APP_SINK(pipeline.element("done").get()), 10 * GST_SECOND));
   if (!output) throw std::runtime_error("textoverlay gave no picture");
   gst_buffer_extract(gst_sample_get_buffer(output.get()), 0, frame.bytes().data(),
                      frame.bytes().size());

@@ -6,3 +6,6 @@ target_link_libraries(bench_speed PRIVATE satin_test_support benchmark::benchmar
 
 add_executable(bench_accuracy accuracy.cc)
 target_link_libraries(bench_accuracy PRIVATE satin_test_support)
+
+add_executable(bench_daemon daemon.cc)
+target_link_libraries(bench_daemon PRIVATE satin_daemon_support)

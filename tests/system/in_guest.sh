@@ -12,6 +12,7 @@ frame_bytes=$((320 * 180 * 2))
 
 show_evidence() {
   satinctl status
+  find "/proc/$(systemctl show -P MainPID satin)/fd" -lname "/dev/video*" -printf "%f %l\n"
   journalctl -n 15 --no-pager -o cat -t satind -u satin
 }
 
@@ -22,7 +23,7 @@ install_satin() {
   # Emulation is slow: small frames, and only the plugins that are needed for GStreamer to scan.
   mkdir -p /etc/satin /etc/systemd/{system,user}/satin.service.d /usr/local/few-plugins
   printf '[output]\nwidth = 320\nheight = 180\nfps = 10\n' >/etc/satin/satin.toml
-  ln -s /usr/lib/*/gstreamer-1.0/libgst{app,coreelements,pango,video4linux2,videoconvertscale}.so \
+  ln -s /usr/lib/*/gstreamer-1.0/libgst{app,coreelements,pango,videoconvertscale}.so \
     /usr/local/few-plugins
   printf '[Service]\nEnvironment=GST_PLUGIN_SYSTEM_PATH=/usr/local/few-plugins\n' |
     tee /etc/systemd/{system,user}/satin.service.d/rig.conf >/dev/null
