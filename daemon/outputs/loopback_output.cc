@@ -92,7 +92,9 @@ class LoopbackOutput final : public Output {
         device_(claim(path)),
         pixels_(start_writing(*device_, format, V4L2_PIX_FMT_YUYV)),
         info_(writable_layout(pixels_)),
-        readers_(io, *device_, path, std::move(wake)) {}
+        readers_(io, *device_, path, std::move(wake)) {
+    look_for_readers(Clock::now());  // Now, because reopening may empty the buffers.
+  }
 
   [[nodiscard]] std::string describe() const override {
     return fmt::format("{}, {} {}x{}", path_.string(), GST_VIDEO_INFO_NAME(&info_), info_.width,
@@ -105,11 +107,7 @@ class LoopbackOutput final : public Output {
       throw std::system_error(write_error_, std::generic_category(),
                               "cannot write to " + path_.string());
     }
-    if (readers_.may_be_stuck() && now >= next_reopening_) {
-      next_reopening_ = now + std::chrono::seconds(1);
-      reopen();
-    }
-    return readers_.poll(*device_, now);
+    return look_for_readers(now);
   } catch (const std::runtime_error& error) {
     return {.failure = error.what()};
   }
@@ -130,6 +128,14 @@ class LoopbackOutput final : public Output {
   }
 
  private:
+  State look_for_readers(Clock::time_point now) {
+    State state = readers_.poll(*device_, now);
+    if (!readers_.may_be_stuck() || now < next_reopening_) return state;
+    next_reopening_ = now + std::chrono::seconds(1);
+    reopen();
+    return readers_.poll(*device_, now);
+  }
+
   /// A reader does not notice. Without one, the module forgets the last.
   void reopen() {
     const bool is_kept = is_format_kept(*device_);

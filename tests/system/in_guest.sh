@@ -208,10 +208,11 @@ test_formats() {
   for version in 0.12 0.13 0.15; do
     load_loopback "$version"
     exec 7<>/dev/satin
-    v4l2-ctl -d /dev/satin --set-fmt-video-out width=240,height=320,pixelformat=YU12 -c keep_format=1
-    head -c "$frame_bytes" /dev/zero >&7 2>/dev/null || true
-    start_satin
+    v4l2-ctl -d /dev/satin --set-fmt-video-out width=240,height=320,pixelformat=YU12
+    v4l2-ctl -d /dev/satin -c keep_format=1
+    dd if=/dev/zero of=/dev/satin bs="$frame_bytes" count=1 status=none
     exec 7<&-
+    start_satin
     check status_is '.outputs[0].detail | endswith("I420 240x320")'
     begin_call
     frames_flow
