@@ -7,6 +7,7 @@ pkg_check_modules(GstApp REQUIRED IMPORTED_TARGET gstreamer-app-1.0)
 pkg_check_modules(PipeWire REQUIRED IMPORTED_TARGET libpipewire-0.3)
 pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_get_variable(system_plugins gstreamer-1.0 pluginsdir)
 
 # The programs find the plugin by its place beside them, in any prefix and in the build folder.
@@ -66,6 +67,7 @@ add_library(satin_service STATIC
   video/frame_meter.cc
   video/gstreamer.cc
   video/jpeg_filter.cc
+  video/mjpeg_decoder.cc
   video/pacer.cc
   video/placeholder.cc
   video/recolour.cc
@@ -73,7 +75,7 @@ add_library(satin_service STATIC
 target_include_directories(satin_service PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(satin_service
   PUBLIC satin_control satin_gst_common spdlog::spdlog PkgConfig::Systemd
-  PRIVATE satin::highway PkgConfig::GstApp PkgConfig::PipeWire)
+  PRIVATE satin::highway PkgConfig::GstApp PkgConfig::PipeWire PkgConfig::TurboJpeg)
 
 add_executable(satind satind.cc)
 target_link_libraries(satind PRIVATE satin_service CLI11::CLI11)

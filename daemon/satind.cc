@@ -47,6 +47,12 @@ Values command_line_values(const Options& options) {
   return values;
 }
 
+void give_up_stopping(int /*signal*/) {
+  constexpr std::string_view kMessage = "satind: error: the source or an output would not stop\n";
+  std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(1);
+}
+
 void handle_signals(boost::asio::signal_set& signals, boost::asio::io_context& io,
                     Service& service) {
   signals.async_wait([&](boost::system::error_code /*aborted*/, int signal) {
@@ -72,6 +78,7 @@ void run(const Options& options) {
   io.run();
 
   sd_notify(0, "STOPPING=1");
+  static_cast<void>(std::signal(SIGALRM, give_up_stopping));
   alarm(kSecondsToStop);
 }
 
@@ -85,6 +92,7 @@ int main(int argc, char** argv) try {
   satin::Options options;
   satin::add_options(app, options);
   CLI11_PARSE(app, argc, argv);
+  options.files.is_user_file_required = app.count("--config") > 0;
   satin::run(options);
   return 0;
 } catch (const satin::ConfigError& error) {

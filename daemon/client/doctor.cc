@@ -159,12 +159,22 @@ Finding examine_daemon(const std::vector<fs::path>& sockets) {
       return {"daemon", kFault,
               "it runs, but has no output: " + to_bare_text(outputs.at(0).at("detail"))};
     }
+    const std::string source = client.call("get", {{"key", "camera.source"}});
+    const std::string_view camera =
+        std::string_view(source).substr(source.starts_with("camera:") ? 7 : 0);
+    const bool is_camera =
+        !source.starts_with("gst:") && (source.starts_with("/dev/") || !source.starts_with('/'));
+    if (is_camera && source != "auto" && status.at("source").value("kind", "") != "file" &&
+        !v4l2::list_cameras().find(camera)) {
+      return {"daemon", kFault, fmt::format("its camera, {}, is not connected", camera),
+              "satinctl camera auto && satinctl save"};
+    }
     if (status.at("problem").is_null() || status.at("state") == "idle") {
       return {"daemon", kFine,
               fmt::format("{} on {}", to_bare_text(status.at("state")), client.path().string())};
     }
     return {"daemon", kFault, to_bare_text(status.at("problem"))};
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     return {"daemon", kFault, error.what()};  // Its remedy is in the message.
   }
 }

@@ -101,6 +101,11 @@ class LoopbackOutput final : public Output {
                        info_.height);
   }
 
+  [[nodiscard]] bool has_format(const VideoFormat& format) const override {
+    return pixels_.pixelformat == V4L2_PIX_FMT_YUYV &&
+           format == VideoFormat{info_.width, info_.height, fps_};
+  }
+
   State poll(Clock::time_point now) override try {
     const std::scoped_lock lock(mutex_);
     if (write_error_ != 0) {

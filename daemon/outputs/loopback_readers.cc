@@ -15,6 +15,8 @@ constexpr std::uint32_t kUsageEvent = V4L2_EVENT_PRIVATE_START + 0x08E00001;  //
 constexpr auto kReadLasts = 1200ms;
 constexpr auto kReportLasts = 3s;
 constexpr auto kOpenToReading = 2s;
+// The count of opens can stay too high for good, so it must not cost much.
+constexpr auto kPatienceWithAHolder = 125ms;
 
 int make_inotify(const std::filesystem::path& path) {
   const int inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
@@ -51,11 +53,11 @@ Output::State LoopbackReaders::poll(const v4l2::Device& device, Clock::time_poin
   const std::optional<bool> mapped = has_mapped_buffers(device);
   may_be_stuck_ = mapped == true && !module_reports_;
   const bool reported = module_reports_reader_ && (!mapped || now < trust_module_until_);
-  const Output::State state{.is_watched = mapped.value_or(false) || reported ||
-                                          now<reading_until_, .expects_reader = opens_> 0 ||
-                                          now < expect_until_};
+  Output::State state{.is_watched = mapped.value_or(false) || reported || reading_until_ > now};
+  if (opens_ > 0) state.patience = kPatienceWithAHolder;
+  if (expect_until_ > now) state.patience = Output::kShortestPatience;
 
-  if (!state.is_watched && !state.expects_reader && !std::exchange(*is_waiting_, true)) {
+  if (!state.is_watched && now >= expect_until_ && !std::exchange(*is_waiting_, true)) {
     inotify_.async_wait(boost::asio::posix::descriptor_base::wait_read,
                         [is_waiting = is_waiting_, wake = wake_](boost::system::error_code error) {
                           *is_waiting = false;

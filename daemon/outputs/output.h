@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "v4l2/modes.h"
 #include "video/frame_meter.h"
 
 namespace satin {
@@ -16,10 +17,14 @@ using Wake = std::function<void()>;
 /// A place where apps get Satin's frames. One that cannot start throws from its constructor.
 class Output {
  public:
+  static constexpr std::chrono::milliseconds kLongestPatience{1000};
+  /// While an app has just opened the output.
+  static constexpr std::chrono::milliseconds kShortestPatience{40};
+
   struct State {
     bool is_watched = false;
-    /// A reader may begin without a sign, so the next poll should come soon.
-    bool expects_reader = false;
+    /// A reader may begin without a sign, so the next poll should come within this time.
+    std::chrono::milliseconds patience = kLongestPatience;
     /// If set, this output is of no more use, and another must be made.
     std::optional<std::string> failure{};
   };
@@ -31,6 +36,12 @@ class Output {
 
   /// Such as "/dev/video2, YUY2 1280x720".
   [[nodiscard]] virtual std::string describe() const = 0;
+
+  /// False if it was made for another format, or a reader had locked one.
+  [[nodiscard]] virtual bool has_format(const VideoFormat& format) const = 0;
+
+  /// Whether making it anew would cut off a reader that cannot come back by itself.
+  [[nodiscard]] virtual bool is_read_by_apps() const { return true; }
 
   /// On the main thread.
   virtual State poll(Clock::time_point now) = 0;

@@ -29,13 +29,14 @@ std::vector<std::string> expand(const std::vector<std::string>& targets) {
 }  // namespace
 
 void OutputSet::configure(const std::vector<std::string>& targets, const VideoFormat& format) {
-  const bool is_same_format = std::exchange(format_, format) == format;
+  const bool is_new_format = std::exchange(format_, format) != format;
   std::list<Slot> old;  // Closed last, outside the lock.
   const std::scoped_lock lock(mutex_);
   old.swap(slots_);
   for (const std::string& target : expand(targets)) {
     const auto running = std::ranges::find(old, target, &Slot::target);
-    if (is_same_format && running != old.end()) {
+    if (running != old.end()) {
+      running->may_change_format |= is_new_format;
       slots_.splice(slots_.end(), old, running);
     } else {
       slots_.push_back({target});
@@ -45,7 +46,7 @@ void OutputSet::configure(const std::vector<std::string>& targets, const VideoFo
 
 OutputSet::Demand OutputSet::poll(Clock::time_point now,
                                   const std::function<const GstVideoFrame&()>& placeholder) {
-  Demand demand;
+  Demand demand{.next_poll = now + Output::kLongestPatience};
   for (Slot& slot : slots_) {
     if (!slot.output && now >= slot.retry_at) try_open(slot, now, placeholder());
     const Output::State state = slot.output ? slot.output->poll(now) : Output::State{};
@@ -58,8 +59,17 @@ OutputSet::Demand OutputSet::poll(Clock::time_point now,
     }
     slot.is_watched = slot.output && state.is_watched;
     demand.is_watched |= slot.is_watched;
-    demand.expects_reader |= state.expects_reader;
-    if (!slot.output) demand.next_retry = std::min(demand.next_retry, slot.retry_at);
+
+    const bool is_in_use = slot.output && slot.output->is_read_by_apps() &&
+                           (state.is_watched || state.patience == Output::kShortestPatience);
+    if (is_in_use) {
+      slot.may_change_format |= state.is_watched;
+    } else if (std::exchange(slot.may_change_format, false) && slot.output &&
+               !slot.output->has_format(format_)) {
+      close(slot);
+    }
+    demand.next_poll =
+        std::min(demand.next_poll, slot.output ? now + state.patience : slot.retry_at);
   }
   return demand;
 }
@@ -92,9 +102,13 @@ void OutputSet::fail(Slot& slot, const std::string& problem, Clock::time_point n
   if (std::exchange(slot.problem, problem) != problem)
     spdlog::warn("output {}: {}", slot.target, problem);
   slot.retry_at = now + slot.backoff.next();
-  std::unique_ptr<Output> failed;  // Closed last, outside the lock.
+  close(slot);
+}
+
+void OutputSet::close(Slot& slot) {
+  std::unique_ptr<Output> output;  // Closed last, outside the lock.
   const std::scoped_lock lock(mutex_);
-  failed.swap(slot.output);
+  output.swap(slot.output);
 }
 
 int OutputSet::next_ticket() {

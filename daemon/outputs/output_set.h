@@ -23,13 +23,13 @@ class OutputSet {
  public:
   struct Demand {
     bool is_watched = false;
-    bool expects_reader = false;
-    Clock::time_point next_retry = Clock::time_point::max();
+    Clock::time_point next_poll;
   };
 
   OutputSet(boost::asio::io_context& io, Wake wake) : io_(io), wake_(std::move(wake)) {}
 
-  /// Outputs that stay as they were are left running.
+  /// Outputs that stay are left running. One that an app is reading takes a new format only
+  /// afterwards.
   void configure(const std::vector<std::string>& targets, const VideoFormat& format);
 
   /// Drops outputs that have failed, and tries again those that are due. A new one gets
@@ -55,6 +55,7 @@ class OutputSet {
     std::string target;
     std::unique_ptr<Output> output{};  // Changed under mutex_.
     bool is_watched = false;
+    bool may_change_format = false;  // Once, after each call or change of settings.
     std::string problem{};
     Backoff backoff{};
     Clock::time_point opened{};
@@ -63,6 +64,7 @@ class OutputSet {
 
   std::unique_ptr<Output> open(const std::string& target);
   void try_open(Slot& slot, Clock::time_point now, const GstVideoFrame& placeholder);
+  void close(Slot& slot);
   void fail(Slot& slot, const std::string& problem, Clock::time_point now);
   void write(const GstVideoFrame& frame);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gst/app/gstappsrc.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <future>
 #include <mutex>
@@ -84,12 +85,19 @@ class PipelineOutput final : public Output {
       run.is_closing = true;
       run.changed.notify_all();
     }
-    stopped_.wait_for(kTimeToFinish);
+    if (!is_stalled()) stopped_.wait_for(kTimeToFinish);
   }
 
   [[nodiscard]] std::string describe() const override {
-    return fmt::format("YUY2 {}x{}", info_.width, info_.height);
+    return fmt::format("YUY2 {}x{}{}", info_.width, info_.height,
+                       is_stalled() ? "; it is taking no frames" : "");
   }
+
+  [[nodiscard]] bool has_format(const VideoFormat& format) const override {
+    return format == VideoFormat{info_.width, info_.height, info_.fps_n};
+  }
+
+  [[nodiscard]] bool is_read_by_apps() const override { return false; }
 
   State poll(Clock::time_point /*now*/) override {
     const std::scoped_lock lock(run_->mutex);
@@ -101,11 +109,19 @@ class PipelineOutput final : public Output {
     if (gst::MappedFrame copy(info_, buffer.get(), GST_MAP_WRITE); copy)
       fitter_.fit(frame, *copy.get());
     buffer->duration = GST_SECOND / info_.fps_n;
-    gst_app_src_push_buffer(GST_APP_SRC(run_->source.get()), buffer.release());
+    GstAppSrc* source = GST_APP_SRC(run_->source.get());
+    frames_unread_ =
+        gst_app_src_get_current_level_buffers(source) > 0 || GST_STATE(source) < GST_STATE_PAUSED
+            ? frames_unread_ + 1
+            : 0;
+    gst_app_src_push_buffer(source, buffer.release());
   }
 
  private:
+  [[nodiscard]] bool is_stalled() const { return frames_unread_ > info_.fps_n; }
+
   GstVideoInfo info_;
+  std::atomic<int> frames_unread_ = 0;
   FrameFitter fitter_;
   std::shared_ptr<Run> run_;
   std::future<void> stopped_;

@@ -33,7 +33,7 @@ struct PodSpace {
 class PipeWireOutput final : public Output {
  public:
   PipeWireOutput(pw_thread_loop* loop, pw_context* context, const VideoFormat& format, Wake wake)
-      : loop_{loop}, wake_(std::move(wake)) {
+      : format_(format), loop_{loop}, wake_(std::move(wake)) {
     const std::scoped_lock lock(loop_);
     core_ = pw_context_connect(context, nullptr, 0);
     if (!core_) throw std::runtime_error("PipeWire is not running");
@@ -82,6 +82,10 @@ class PipeWireOutput final : public Output {
   }
 
   [[nodiscard]] std::string describe() const override { return "node satin"; }
+
+  [[nodiscard]] bool has_format(const VideoFormat& format) const override {
+    return format == format_;
+  }
 
   State poll(Clock::time_point /*now*/) override {
     const std::scoped_lock lock(loop_);
@@ -133,6 +137,7 @@ class PipeWireOutput final : public Output {
     pw_stream_update_params(stream_, params.data(), params.size());
   }
 
+  VideoFormat format_;
   LoopLock loop_;  // Guards all the rest.
   Wake wake_;
   pw_core* core_ = nullptr;

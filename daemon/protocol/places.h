@@ -16,6 +16,7 @@ struct ConfigFiles {
   std::filesystem::path system;
   std::filesystem::path user;
   std::filesystem::path saved;
+  bool is_user_file_required = false;  ///< It was asked for by name.
 };
 
 ConfigFiles default_config_files();

@@ -87,6 +87,12 @@ void Feed::advance(Clock::time_point now, bool is_wanted) {
   log_changes(now);
 }
 
+void Feed::look_for_camera() {
+  if (!lifecycle_.fault()) return;
+  run_slowly([this] { finder_.end_call(); });
+  perform(lifecycle_.restart(Clock::now()));
+}
+
 void Feed::perform(Lifecycle::Action action) {
   if (action == Lifecycle::Action::kNone) return;
   ticket_ = outputs_.next_ticket();
@@ -153,6 +159,7 @@ void Feed::fail(const Fault& fault, const std::string& effect) {
 // A camera takes tens of milliseconds over a control, so changes wait for it as one.
 void Feed::apply_controls() {
   are_controls_stale_ = true;
+  if (lifecycle_.state() == State::kIdle) control_problems_.clear();
   if (is_applying_controls_ || lifecycle_.state() != State::kStreaming) return;
   is_applying_controls_ = true;
   are_controls_stale_ = false;

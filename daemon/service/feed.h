@@ -36,6 +36,9 @@ class Feed {
 
   void advance(Clock::time_point now, bool is_wanted);
 
+  /// If the camera is lost, lets `auto` choose afresh.
+  void look_for_camera();
+
   void retrain() const { effects_.retrain(); }
 
   [[nodiscard]] const Lifecycle& lifecycle() const { return lifecycle_; }

@@ -38,17 +38,21 @@ class Methods {
   Methods(Service& service, SettingsStore& settings) : service_(service), settings_(settings) {}
 
   Json operator()(const std::string& method, const Json& params) const {
-    if (method == "status" || method == "watch") return service_.status();
     if (method == "get") return get(params);
     if (method == "describe") return describe(params);
     if (method == "set") return set(params);
     if (method == "reset") return reset(params);
     if (method == "preset") return preset(params);
+    if (method == "camera") return camera(params);
+
+    constexpr std::array kPlain{"status", "watch", "toggle", "retrain", "save"};
+    if (std::ranges::count(kPlain, method) > 0 && !params.empty())
+      throw std::invalid_argument(method + " takes no parameters");
+    if (method == "status" || method == "watch") return service_.status();
     if (method == "toggle")
       return change({{"effects.enabled", settings_.value("effects.enabled") == false}});
     if (method == "retrain") return {{"started", service_.retrain()}};
     if (method == "save") return {{"file", settings_.save().string()}};
-    if (method == "camera") return camera(params);
     throw rpc::Error(rpc::Code::kMethodNotFound,
                      fmt::format("there is no method {}", to_text(method.substr(0, 40))));
   }
@@ -124,8 +128,11 @@ class Methods {
   }
 
   [[nodiscard]] Json camera(const Json& params) const {
-    if (const auto name = only_text(params, "name"))
-      return change({{"camera.source", choose_camera(*name)}});
+    if (const auto name = only_text(params, "name")) {
+      Json changed = change({{"camera.source", choose_camera(*name)}});
+      service_.look_for_camera();
+      return changed;
+    }
     const VideoFormat format = format_in(settings_.values());
     const v4l2::CameraList found = v4l2::list_cameras(format);
     const Json status = service_.status();

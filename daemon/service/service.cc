@@ -12,10 +12,9 @@ namespace {
 using namespace std::chrono_literals;
 using State = Lifecycle::State;
 
-// How long the main thread sleeps. Frames never wait for it.
-constexpr auto kIdleSleep = 1s;
+// How long the main thread sleeps while the camera is wanted. Frames never wait for it.
 constexpr auto kStreamingSleep = 200ms;
-constexpr auto kAlertSleep = 40ms;
+constexpr auto kStartingSleep = 40ms;
 
 constexpr auto kStatusInterval = 1s;
 constexpr auto kWatchdogInterval = 2s;
@@ -101,15 +100,14 @@ void Service::update() {
   feed_.advance(now, is_watched_ || applied_.at("camera.always-on") == true);
 
   const State state = feed_.lifecycle().state();
-  Clock::time_point next = demand.next_retry;
+  Clock::time_point next = demand.next_poll;
   if (state == State::kIdle) {
     outputs_.wipe(starting_picture());
-    next = std::min(next, now + (demand.expects_reader ? kAlertSleep : kIdleSleep));
   } else if (state == State::kStreaming) {
     next = std::min(next, now + kStreamingSleep);
   } else {
     show_placeholder(now);
-    next = std::min({next, next_placeholder_, now + kAlertSleep});
+    next = std::min({next, next_placeholder_, now + kStartingSleep});
   }
   publish_status(now);
   pet_watchdog(now);

@@ -32,6 +32,9 @@ class Service {
   /// False if no frames are flowing to train on.
   [[nodiscard]] bool retrain() const;
 
+  /// If the camera is lost, stops waiting for that very one.
+  void look_for_camera() { feed_.look_for_camera(); }
+
   [[nodiscard]] Json status() const;
 
  private:

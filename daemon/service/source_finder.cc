@@ -52,6 +52,7 @@ SourceFinder::Found SourceFinder::find_camera(std::string_view wanted, const Vid
                           wanted));
   }
 
+  move_controls_to(*camera, list);
   const std::string label = list.label_of(*camera);
   had_twin_ = label != camera->name || (camera_ && had_twin_);
   camera_ = *camera;
@@ -61,6 +62,17 @@ SourceFinder::Found SourceFinder::find_camera(std::string_view wanted, const Vid
            {"name", label},
            {"device", camera->path.string()},
            {"mode", mode.describe()}}};
+}
+
+void SourceFinder::move_controls_to(const v4l2::Camera& camera, const v4l2::CameraList& list) {
+  const v4l2::Camera* previous = controlled_ ? list.find_again(*controlled_, had_twin_) : nullptr;
+  controlled_ = camera;
+  if (previous == &camera) return;
+  if (previous) {
+    v4l2::DeviceControls panel(previous->path);
+    controls_.restore(panel);
+  }
+  controls_ = {};
 }
 
 void SourceFinder::end_call() {

@@ -38,10 +38,13 @@ class SourceFinder {
   Found find_camera(std::string_view wanted, const VideoFormat& format,
                     const std::vector<std::string>& own_outputs);
 
+  void move_controls_to(const v4l2::Camera& camera, const v4l2::CameraList& list);
+
   std::string source_;
   std::optional<v4l2::Camera> camera_;
   bool had_twin_ = false;
   v4l2::ControlKeeper controls_;
+  std::optional<v4l2::Camera> controlled_;  // The camera that controls_ is about.
 };
 
 }  // namespace satin

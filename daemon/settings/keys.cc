@@ -5,6 +5,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
@@ -70,7 +71,7 @@ std::vector<Key> make_keys() {
        {},
        {"default", "auto", "off", "50hz", "60hz"}},
       {"camera.brightness", "Brightness, in the camera's units", "default", any, {"default"}},
-      {"output.targets", "Each of auto, pipewire, /dev/videoN or gst:DESCRIPTION",
+      {"output.targets", "Each of auto, loopback, pipewire, /dev/videoN or gst:DESCRIPTION",
        Json::array({"auto"})},
       {"output.width", "Of the virtual camera, in pixels; rounded down to an even number", 1280,
        side},
@@ -83,10 +84,10 @@ std::vector<Key> make_keys() {
 
 std::optional<Json> parse_number(const Json& value, const Key::Range& range) {
   // A quoted number can mean nothing else.
-  const Json number =
-      value.is_string() ? Json::parse(value.get<std::string>(), nullptr, false) : value;
-  if (!number.is_number()) return std::nullopt;
-  const double real = number;
+  const std::string text = to_bare_text(value);
+  double real = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), real);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   if (!(real >= range.min && real <= range.max)) return std::nullopt;
   if (!range.is_whole) return Json(real);
   if (real != std::floor(real)) return std::nullopt;
@@ -106,7 +107,7 @@ bool is_text(const Json& value) {
 
 bool is_output(const Json& value) {
   const std::string text = to_bare_text(value);
-  return text == "auto" || text == "pipewire" || text.starts_with("/dev/") ||
+  return text == "auto" || text == "loopback" || text == "pipewire" || text.starts_with("/dev/") ||
          text.starts_with("gst:");
 }
 
@@ -157,8 +158,9 @@ std::string Key::allowed() const {
   }
   if (!options.empty()) return boost::join(options, " or ");
   if (default_value.is_boolean()) return "true or false";
-  return default_value.is_array() ? "one or more of auto, pipewire, /dev/videoN and gst:DESCRIPTION"
-                                  : "a text";
+  return default_value.is_array()
+             ? "one or more of auto, loopback, pipewire, /dev/videoN and gst:DESCRIPTION"
+             : "a text";
 }
 
 std::span<const Key> all_keys() {
@@ -178,8 +180,11 @@ const Key& find_key(std::string_view name) {
     return std::pair(edit_distance(after_dot(typed), after_dot(key.name)),
                      edit_distance(typed, key.name));
   });
+  const bool is_near = 2 * edit_distance(after_dot(typed), after_dot(nearest.name)) <=
+                       after_dot(nearest.name).size();
   throw std::invalid_argument(
-      fmt::format("there is no key {}; did you mean {}?", to_text(typed), nearest.name));
+      fmt::format("there is no key {}; {}", to_text(typed),
+                  is_near ? "did you mean " + nearest.name + '?' : "satinctl get lists them"));
 }
 
 }  // namespace satin

@@ -8,6 +8,16 @@
 #include "built_in_presets.h"
 
 namespace satin {
+namespace {
+
+ConfigFile read_tuning(const std::filesystem::path& path) try {
+  return read_config(path);
+} catch (const ConfigError& error) {
+  throw ConfigError(
+      fmt::format("{} (or move the file away, to start without saved tuning)", error.what()));
+}
+
+}  // namespace
 
 SettingsStore::SettingsStore(ConfigFiles files, Values command_line) : files_(std::move(files)) {
   layers_[kDefault] = parse_config(kBuiltInPresets, "presets.toml");
@@ -17,7 +27,9 @@ SettingsStore::SettingsStore(ConfigFiles files, Values command_line) : files_(st
 }
 
 void SettingsStore::reload() {
-  std::array files{read_config(files_.system), read_config(files_.user), read_config(files_.saved)};
+  if (files_.is_user_file_required && !exists(files_.user))
+    throw ConfigError(files_.user.string() + ": the file has gone");
+  std::array files{read_config(files_.system), read_config(files_.user), read_tuning(files_.saved)};
   std::ranges::move(files, &layers_[kSystem]);
   for (const std::string& key : reset_since_save_) layers_[kSaved].values.erase(key);
 }

@@ -30,9 +30,17 @@ constexpr std::array kControls{
     Control{"camera.brightness", V4L2_CID_BRIGHTNESS},
 };
 
-void restore_default(const Control& control, ControlPanel& panel) {
+using Found = std::map<std::uint32_t, int>;
+
+void remember(const Control& control, const ControlPanel& panel, Found& found) {
   for (const std::uint32_t id : {control.id, control.automatic_id}) {
-    if (const auto range = panel.range(id)) panel.set(id, range->default_value);
+    if (const auto value = found.contains(id) ? std::nullopt : panel.get(id)) found[id] = *value;
+  }
+}
+
+void put_back(const Control& control, ControlPanel& panel, Found& found) {
+  for (const std::uint32_t id : {control.id, control.automatic_id}) {
+    if (const auto value = found.extract(id)) panel.set(id, value.mapped());
   }
 }
 
@@ -71,7 +79,12 @@ std::optional<ControlPanel::Range> DeviceControls::range(std::uint32_t id) const
   if (!device_.call(VIDIOC_QUERYCTRL, query) || (query.flags & V4L2_CTRL_FLAG_DISABLED) != 0) {
     return std::nullopt;
   }
-  return Range{query.minimum, query.maximum, query.default_value};
+  return Range{query.minimum, query.maximum};
+}
+
+std::optional<int> DeviceControls::get(std::uint32_t id) const {
+  v4l2_control control{id, 0};
+  return device_.call(VIDIOC_G_CTRL, control) ? std::optional(control.value) : std::nullopt;
 }
 
 bool DeviceControls::set(std::uint32_t id, int value) {
@@ -84,15 +97,19 @@ std::vector<std::string> ControlKeeper::apply(const Values& settings, ControlPan
   for (const Control& control : kControls) {
     const Json& value = settings.at(control.key);
     if (to_bare_text(value) == "default") {
-      if (moved_.erase(control.key) > 0) restore_default(control, panel);
+      put_back(control, panel, found_);
       continue;
     }
-    moved_.insert(control.key);
+    remember(control, panel, found_);
     if (const auto problem = set_control(control, value, panel)) {
       problems.push_back(fmt::format("{} is {}: {}", control.key, to_bare_text(value), *problem));
     }
   }
   return problems;
+}
+
+void ControlKeeper::restore(ControlPanel& panel) {
+  for (const Control& control : kControls) put_back(control, panel, found_);
 }
 
 }  // namespace satin::v4l2

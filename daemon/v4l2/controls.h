@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -17,13 +17,13 @@ class ControlPanel {
   struct Range {
     int min;
     int max;
-    int default_value;
   };
 
   virtual ~ControlPanel() = default;
 
   /// Nothing if the camera lacks the control.
   [[nodiscard]] virtual std::optional<Range> range(std::uint32_t id) const = 0;
+  [[nodiscard]] virtual std::optional<int> get(std::uint32_t id) const = 0;
   virtual bool set(std::uint32_t id, int value) = 0;
 };
 
@@ -32,21 +32,25 @@ class DeviceControls final : public ControlPanel {
   explicit DeviceControls(const std::filesystem::path& path) : device_(path) {}
 
   [[nodiscard]] std::optional<Range> range(std::uint32_t id) const override;
+  [[nodiscard]] std::optional<int> get(std::uint32_t id) const override;
   bool set(std::uint32_t id, int value) override;
 
  private:
   Device device_;
 };
 
-/// Puts settings into a camera. A key at "default" leaves its control alone, unless this has moved
-/// it, so that other tools keep working.
+/// Puts settings into one camera. A key at "default" leaves its control as it was found, so that
+/// other tools keep working.
 class ControlKeeper {
  public:
   /// Returns a sentence for each setting that the camera could not follow.
   std::vector<std::string> apply(const Values& settings, ControlPanel& panel);
 
+  /// Leaves the camera as it was found.
+  void restore(ControlPanel& panel);
+
  private:
-  std::set<std::string> moved_;
+  std::map<std::uint32_t, int> found_;  // The values of the controls that this has moved.
 };
 
 }  // namespace satin::v4l2

@@ -7,6 +7,7 @@
 
 #include "common/mapped_frame.h"
 #include "video/jpeg_filter.h"
+#include "video/mjpeg_decoder.h"
 #include "video/pacer.h"
 #include "video/recolour.h"
 
@@ -21,7 +22,7 @@ constexpr const char* kDecode =
 std::string describe(const CameraInput& camera) {
   // The queue comes before the decoder, so that a late frame costs nothing.
   return fmt::format("appsrc name=satin-source is-live=true format=time ! {}{}", kQueue,
-                     camera.mode.encoding->is_jpeg() ? " ! jpegdec" : "");
+                     camera.mode.encoding->is_jpeg() ? fmt::format(" ! {}", kMjpegDecoder) : "");
 }
 
 // The path is set as a property afterwards, so that it stays text.
@@ -35,10 +36,12 @@ std::string describe(const PipelineInput& pipeline) {
   return fmt::format("{} ! {} ! {}", pipeline.description, kDecode, kQueue);
 }
 
+// A frame is only ever made smaller here. The outputs enlarge it and add the bars, which are then
+// black whatever the range of the source.
 std::string describe(const Input& input, const VideoFormat& format) {
   return fmt::format(
-      "{} ! videoscale add-borders=true ! videoconvert dither=none ! "
-      "video/x-raw,format=YUY2,width={},height={},pixel-aspect-ratio=1/1 ! {} ! "
+      "{} ! videoscale add-borders=false ! videoconvert dither=none ! "
+      "video/x-raw,format=YUY2,width=[2,{},2],height=[1,{}],pixel-aspect-ratio=1/1 ! {} ! "
       "fakesink name=satin-sink sync=false async=false enable-last-sample=false",
       std::visit([](const auto& source) { return describe(source); }, input), format.width,
       format.height, EffectChain::description());
@@ -128,6 +131,7 @@ bool Capture::rewind() const {
 }
 
 void Capture::hear(GstMessage* message) const {
+  if (gst_message_has_name(message, kCorruptFrameMessage)) meter_.count_corrupt();
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS) listener_.ended();
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
     listener_.failed(Fault(kind_of_error(message), error_text(message)),

@@ -31,8 +31,9 @@ struct PipelineInput {
 
 using Input = std::variant<CameraInput, FileInput, PipelineInput>;
 
-/// One run of a source, through the effects, to frames as output_info() describes them. A frame
-/// that is still waiting when the next arrives is dropped. Starting and stopping may block.
+/// One run of a source, through the effects, to frames as output_info() describes them, and no
+/// larger than the format. A frame that is still waiting when the next arrives is dropped. Starting
+/// and stopping may block.
 class Capture {
  public:
   /// These are called on GStreamer's threads.

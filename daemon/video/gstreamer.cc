@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "protocol/places.h"
+#include "video/mjpeg_decoder.h"
 
 namespace satin {
 
@@ -18,6 +19,7 @@ void start_gstreamer() {
         fmt::format("cannot load the plugin; install Satin again: {}", error->message));
   }
   gst_object_unref(plugin);
+  register_mjpeg_decoder();
 }
 
 GstVideoInfo output_info(int width, int height) {

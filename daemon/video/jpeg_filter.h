@@ -5,8 +5,8 @@
 
 namespace satin {
 
-/// Spots the damaged frames of an MJPEG stream. A decoder would paint what is missing from them
-/// grey or smear it, and call that success.
+/// Spots the frames of an MJPEG stream that are cut short or whose markers are wrong, before any
+/// decoder paints what is missing grey and calls that success.
 class JpegFilter {
  public:
   [[nodiscard]] bool accepts(std::span<const std::uint8_t> frame);

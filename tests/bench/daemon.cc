@@ -143,7 +143,8 @@ int main() try {
       "framerate=30/1 "
       "colorimetry=bt601 ! identity sync=true";
   const std::string jpeg =
-      "multifilesrc location=%d.jpg loop=true caps=image/jpeg,framerate=30/1 ! identity sleep-time=33200";
+      "multifilesrc location=%d.jpg loop=true caps=image/jpeg,framerate=30/1 ! identity "
+      "sleep-time=33200";
   measure_stream(home, "720p30 YUY2", raw, "");
   measure_stream(home, "720p30 MJPEG", jpeg, " ! jpegdec");
   measure_idle_and_start(home, raw);

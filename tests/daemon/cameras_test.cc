@@ -107,6 +107,10 @@ struct Webcam : ControlPanel {
     return ranges.contains(id) ? std::optional(ranges.at(id)) : std::nullopt;
   }
 
+  [[nodiscard]] std::optional<int> get(std::uint32_t id) const override {
+    return values.contains(id) ? std::optional(values.at(id)) : std::nullopt;
+  }
+
   bool set(std::uint32_t id, int value) override {
     const bool is_automatic =
         (id == V4L2_CID_EXPOSURE_ABSOLUTE &&
@@ -119,13 +123,14 @@ struct Webcam : ControlPanel {
     return true;
   }
 
-  std::map<std::uint32_t, Range> ranges{{V4L2_CID_EXPOSURE_AUTO, {1, 3, 3}},
-                                        {V4L2_CID_EXPOSURE_ABSOLUTE, {3, 2047, 250}},
-                                        {V4L2_CID_AUTO_WHITE_BALANCE, {0, 1, 1}},
-                                        {V4L2_CID_WHITE_BALANCE_TEMPERATURE, {2800, 6500, 4600}},
-                                        {V4L2_CID_POWER_LINE_FREQUENCY, {0, 2, 2}}};
+  std::map<std::uint32_t, Range> ranges{{V4L2_CID_EXPOSURE_AUTO, {1, 3}},
+                                        {V4L2_CID_EXPOSURE_ABSOLUTE, {3, 2047}},
+                                        {V4L2_CID_AUTO_WHITE_BALANCE, {0, 1}},
+                                        {V4L2_CID_WHITE_BALANCE_TEMPERATURE, {2800, 6500}},
+                                        {V4L2_CID_POWER_LINE_FREQUENCY, {0, 2}}};
   std::map<std::uint32_t, int> values{{V4L2_CID_EXPOSURE_AUTO, 3},
-                                      {V4L2_CID_AUTO_WHITE_BALANCE, 1}};
+                                      {V4L2_CID_AUTO_WHITE_BALANCE, 1},
+                                      {V4L2_CID_POWER_LINE_FREQUENCY, 2}};
 };
 
 Values with_defaults(Values values) {

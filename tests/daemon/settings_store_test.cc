@@ -46,7 +46,7 @@ TEST(ConfigFile, AComplaintGivesFileLineAndRemedy) {
               AllOf(StartsWith("satin.toml:2:"), HasSubstr("sigma-r = 0.08")));
   EXPECT_THAT(complaint("strength = nan"), StartsWith("satin.toml:1:"));
   EXPECT_THAT(complaint("strength = 1\n[smooth]\nstrength = 0"), HasSubstr("set twice"));
-  EXPECT_THAT(complaint("[output]\ntargets = ['loopbak']"), HasSubstr("auto, pipewire"));
+  EXPECT_THAT(complaint("[output]\ntargets = ['loopbak']"), HasSubstr("auto, loopback, pipewire"));
   EXPECT_THAT(complaint("[presets.x]\ncamera.source = 'gst:videotestsrc'"),
               HasSubstr("cannot be part of a preset"));
   EXPECT_THAT(complaint("version = 2\nnew = 1"), HasSubstr("newer Satin"));

@@ -125,7 +125,7 @@ TEST_F(Streaming, ToggleShowsTheCameraUntouchedAndKeepsTheTuning) {
 }
 
 TEST_F(Streaming, KeepsTheAspectRatio) {
-  start("gst:videotestsrc pattern=white ! video/x-raw,width=320,height=240");
+  start("gst:videotestsrc pattern=white ! video/x-raw,width=320,height=240,colorimetry=1:4:0:0");
   const std::string frame = next_camera_frame();
   for (int x = 0; x < kWidth; ++x)
     ASSERT_EQ(luma(frame, x, 45), x >= 20 && x < 140 ? 235 : 16) << x;
@@ -141,10 +141,7 @@ TEST_F(Streaming, DropsCorruptMjpegFramesAndConvertsTheRange) {
           "location=whole"});
   const std::string whole = home.read("whole");
   const std::string cut = whole.substr(0, whole.size() - 60);
-  int index = 0;
-  for (const std::string& frame : {cut, whole, std::string(900, 'x'), whole, cut, whole}) {
-    home.write(std::to_string(index++) + ".jpg", frame);
-  }
+  const std::string holed = whole.substr(0, whole.size() - 160) + whole.substr(whole.size() - 60);
 
   for (const std::string decoder : {"", " ! jpegdec"}) {
     start("gst:multifilesrc location=%d.jpg loop=true caps=image/jpeg,framerate=30/1" + decoder);
