@@ -16,7 +16,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wfloat-conversion)
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wnon-virtual-dtor;-Wfloat-conversion>")
 if(SATIN_SANITIZE)
   add_compile_options(-fsanitize=${SATIN_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
@@ -24,6 +25,7 @@ if(SATIN_SANITIZE)
   add_link_options(-fsanitize=${SATIN_SANITIZE})
 endif()
 
+include(cmake/Cuda.cmake)
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -33,6 +35,7 @@ find_library(LIBSVM_LIBRARY svm REQUIRED)
 pkg_check_modules(GstVideo REQUIRED IMPORTED_TARGET gstreamer-video-1.0>=1.22)
 
 add_subdirectory(core)
+add_subdirectory(cuda)
 add_subdirectory(plugins)
 add_subdirectory(daemon)
 include(cmake/InstallSystemFiles.cmake)

@@ -13,7 +13,12 @@ satin_library(threads threads/background_job.cc threads/worker_pool.cc)
 target_link_libraries(satin_threads PUBLIC Threads::Threads)
 
 # The per-frame filter in plain C++: what every back end shares, and the one that defines the answer.
-satin_library(smooth_reference smooth/grid.cc smooth/recipe.cc smooth/reference_backend.cc)
+satin_library(smooth_reference
+  smooth/analytic_model.cc
+  smooth/grid.cc
+  smooth/recipe.cc
+  smooth/reference_backend.cc
+  smooth/startup_test.cc)
 target_link_libraries(satin_smooth_reference PUBLIC satin::frame satin::settings)
 
 satin_library(smooth_cpu
@@ -48,7 +53,11 @@ target_link_libraries(satin_smooth_training
   PUBLIC satin::smooth_reference
   PRIVATE opencv_core ${LIBSVM_LIBRARY})
 
-satin_library(smooth smooth/model_keeper.cc smooth/smoother.cc smooth/training_schedule.cc)
+satin_library(smooth
+  smooth/backend_keeper.cc
+  smooth/model_keeper.cc
+  smooth/smoother.cc
+  smooth/training_schedule.cc)
 target_link_libraries(satin_smooth
   PUBLIC satin::frame satin::settings
   PRIVATE satin::highway satin::smooth_cpu satin::smooth_training satin::threads)

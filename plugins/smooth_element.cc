@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "common/liveness.h"
+#include "pinned_allocator.h"
 #include "properties.h"
+#include "satin/cuda.h"
 #include "satin/smoother.h"
 #include "stream_timer.h"
 #include "video_frames.h"
@@ -22,10 +24,11 @@ namespace satin::gst {
 namespace {
 
 struct SmoothState {
-  std::mutex mutex;  // Guards these three; the streaming thread may read `smoother` without it.
+  std::mutex mutex;  // Guards these four; the streaming thread may read `smoother` without it.
   SmoothSettings settings;
   std::unique_ptr<Smoother> smoother;  // From start to stop.
   SmoothStats final_stats;
+  Handle<GstAllocator> pinned;  // While frames go to a GPU.
 
   // The streaming thread's own.
   SmoothSettings frame_settings;
@@ -79,6 +82,7 @@ GstStructure* to_structure(const SmoothStats& stats) {
   // clang-format off
   return gst_structure_new("satin-smooth-stats",
       "backend", G_TYPE_STRING, stats.backend,
+      "fallback", G_TYPE_STRING, stats.fallback.c_str(),
       "simd", G_TYPE_STRING, stats.simd,
       "threads", G_TYPE_INT, stats.threads,
       "model", G_TYPE_STRING, name_of(stats.model),
@@ -133,9 +137,11 @@ gboolean start(GstBaseTransform* element) {
   return succeeds(element, [&] {
     SmoothState& state = state_of(element);
     const std::scoped_lock lock(state.mutex);
-    state.smoother = std::make_unique<Smoother>([element](const TrainingReport& report) {
-      announce_training(GST_ELEMENT(element), report);
-    });
+    state.smoother = std::make_unique<Smoother>(
+        [element](const TrainingReport& report) {
+          announce_training(GST_ELEMENT(element), report);
+        },
+        cuda::open_gpu);
     state.timer = {};
     state.is_new_stream = true;
   });
@@ -145,6 +151,7 @@ gboolean stop(GstBaseTransform* element) {
   SmoothState& state = state_of(element);
   state.writable_frames.reset();
   const std::scoped_lock lock(state.mutex);
+  state.pinned.reset();
   if (state.smoother) state.final_stats = std::exchange(state.smoother, nullptr)->stats();
   return TRUE;
 }
@@ -154,7 +161,7 @@ gboolean set_info(GstVideoFilter* element, GstCaps* caps, GstVideoInfo* info, Gs
   GST_DEBUG_OBJECT(element, "filtering %" GST_PTR_FORMAT, static_cast<void*>(caps));
   return succeeds(element, [&] {
     check_frame_size(info->width, info->height);
-    state_of(element).writable_frames.emplace(caps, *info);
+    state_of(element).writable_frames.emplace(*info, state_of(element).pinned.get());
     state_of(element).is_new_stream = true;
   });
 }
@@ -201,6 +208,29 @@ gboolean transform_meta(GstBaseTransform* /*element*/, GstBuffer* /*output*/, Gs
   return TRUE;
 }
 
+gboolean propose_allocation(GstBaseTransform* element, GstQuery* decided, GstQuery* query) {
+  const gboolean answered = parent_class().propose_allocation(element, decided, query);
+  SmoothState& state = state_of(element);
+  const std::scoped_lock lock(state.mutex);
+  if (!state.pinned) return answered;
+  offer_allocator(query, state.pinned.get());
+  return TRUE;
+}
+
+/// When frames move to or from a GPU, has upstream ask for its memory again.
+void follow_gpu(GstVideoFilter* element) {
+  SmoothState& state = state_of(element);
+  const std::shared_ptr<Gpu> gpu = state.smoother->gpu();
+  if ((gpu != nullptr) == (state.pinned != nullptr)) return;
+  GST_INFO_OBJECT(element, "filtering on the %s", gpu ? "GPU" : "CPU");
+  {
+    const std::scoped_lock lock(state.mutex);
+    state.pinned = gpu ? make_pinned_allocator(gpu) : nullptr;
+  }
+  state.writable_frames.emplace(element->in_info, state.pinned.get());
+  gst_base_transform_reconfigure_sink(GST_BASE_TRANSFORM(element));
+}
+
 GstFlowReturn transform_frame_ip(GstVideoFilter* element, GstVideoFrame* frame) {
   SmoothState& state = state_of(element);
   if (std::exchange(state.is_new_stream, false)) {
@@ -211,6 +241,7 @@ GstFlowReturn transform_frame_ip(GstVideoFilter* element, GstVideoFrame* frame) 
   }
   const bool done = succeeds(element, [&] {
     state.smoother->process(view_of(*frame), state.frame_settings, state.timer.advance(*frame));
+    follow_gpu(element);
   });
   return done ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
@@ -261,6 +292,7 @@ void init_filter_class(GstVideoFilterClass* filter_class) {
   transform_class->sink_event = sink_event;
   transform_class->before_transform = before_transform;
   transform_class->prepare_output_buffer = prepare_output_buffer;
+  transform_class->propose_allocation = propose_allocation;
   transform_class->transform_meta = transform_meta;
   transform_class->transform_ip_on_passthrough = FALSE;
 }

@@ -5,9 +5,10 @@
 
 namespace satin::gst {
 
-WritableFrames::WritableFrames(GstCaps* caps, const GstVideoInfo& info)
+WritableFrames::WritableFrames(const GstVideoInfo& info, GstAllocator* allocator)
     : info_(info), pool_(gst_video_buffer_pool_new()) {
-  activate_pool(pool_.get(), caps, info.size);
+  activate_pool(pool_.get(), Handle<GstCaps>(gst_video_info_to_caps(&info)).get(), info.size,
+                allocator);
 }
 
 Handle<GstBuffer> WritableFrames::copy_if_shared(GstBuffer* buffer) {

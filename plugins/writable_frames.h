@@ -10,7 +10,8 @@ namespace satin::gst {
 /// GStreamer would allocate fresh memory for each; these copies come from a pool.
 class WritableFrames {
  public:
-  WritableFrames(GstCaps* caps, const GstVideoInfo& info);
+  /// A null allocator is the default one.
+  WritableFrames(const GstVideoInfo& info, GstAllocator* allocator);
 
   /// The pixels of `buffer`, without its metadata. Null if it can be written to as it is, or is not
   /// a plain frame of the pool's size.

@@ -39,7 +39,28 @@ function(satin_test name label)
     PROPERTIES LABELS ${label} TIMEOUT 300)
 endfunction()
 
-satin_test(kernel_checker kernels core/kernel_checker.cc)
+satin_test(kernel_checker kernels core/kernel_checker.cc core/simd_candidates.cc cuda/cuda_candidate.cc)
+target_compile_definitions(kernel_checker PRIVATE SATIN_GPU_NAME="CUDA")
+target_link_libraries(kernel_checker PRIVATE satin::cuda)
+
+# The real kernels and their launch code, built for the host against cuda/emulator.
+find_package(Boost 1.74 REQUIRED COMPONENTS context)
+set_source_files_properties(../cuda/kernels.cu PROPERTIES LANGUAGE CXX)
+satin_test(cuda_emulated_test cuda-emulated
+  ../cuda/context.cc
+  ../cuda/cuda_backend.cc
+  ../cuda/device_filter.cc
+  ../cuda/device_smoother.cc
+  ../cuda/kernels.cu
+  core/kernel_checker.cc
+  cuda/cuda_candidate.cc
+  cuda/emulated_test.cc
+  cuda/emulator/blocks.cc
+  cuda/emulator/runtime.cc)
+target_compile_definitions(cuda_emulated_test PRIVATE SATIN_GPU_NAME="EmulatedCUDA")
+target_include_directories(cuda_emulated_test PRIVATE cuda/emulator ../cuda/include)
+target_link_libraries(cuda_emulated_test PRIVATE Boost::context)
+
 satin_test(filter_test filter
   core/clips_test.cc
   core/exact_filter_test.cc
@@ -49,6 +70,7 @@ satin_test(filter_test filter
   core/settings_test.cc
   core/training_schedule_test.cc
   core/training_test.cc)
+target_link_libraries(filter_test PRIVATE satin_cuda_absent)
 satin_test(smoother_test threads core/smoother_test.cc core/threads_test.cc)
 satin_test(element_test threads plugins/smooth_buffers_test.cc plugins/smooth_stream_test.cc)
 
@@ -59,6 +81,7 @@ satin_test(daemon_parts_test daemon
   daemon/settings_store_test.cc
   daemon/video_test.cc)
 satin_test(daemon_test threads daemon/control_test.cc daemon/streaming_test.cc)
+target_link_libraries(element_test PRIVATE satin_cuda_absent)
 target_link_libraries(daemon_parts_test PRIVATE satin_daemon_support)
 target_link_libraries(daemon_test PRIVATE satin_daemon_support)
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "satin/frame.h"
 #include "smooth/grid.h"
 #include "smooth/luma_map.h"
@@ -37,5 +40,7 @@ class SmoothBackend {
   /// advances `peak` first. The result is within one code value of the reference back end's.
   virtual void smooth(const Frame& frame, const Recipe& recipe, PeakTracker& peak) = 0;
 };
+
+using MakeBackend = std::function<std::unique_ptr<SmoothBackend>(const StreamShape&)>;
 
 }  // namespace satin

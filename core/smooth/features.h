@@ -40,18 +40,20 @@ constexpr Features histogram_features(const Histogram& histogram, Knots knots, i
   for (int distance = 1; distance <= kMaxReach; ++distance) {
     nearby += model.falloff[distance] * (mass(distance) + mass(-distance));
   }
-  const float textured = nearby + kTexturePenalty * (mass(2) + mass(-2));
+  const float share = 1 / nearby;
+  const float textured_share = 1 / (nearby + kTexturePenalty * (mass(2) + mass(-2)));
 
-  Features features{pull(1) / textured, pull(2) / textured};
+  Features features{pull(1) * textured_share, pull(2) * textured_share};
   for (int distance = 1; distance <= kMaxReach; ++distance) {
-    features[kTextureFeatures + distance - 1] = model.falloff[distance] * pull(distance) / nearby;
+    features[kTextureFeatures + distance - 1] = model.falloff[distance] * pull(distance) * share;
   }
   return features;
 }
 
 /// A coarse knot's intensity, centred and scaled to -1..1 to keep its powers well apart.
 constexpr float centred_intensity(int knot) {
-  return static_cast<float>(knot * kCoarseKnots.spacing) / 127.5F - 1;
+  constexpr int kSpacing = kCoarseKnots.spacing;
+  return static_cast<float>(knot * kSpacing) / 127.5F - 1;
 }
 
 /// Powers of intensity span two units where code values span 255.
@@ -65,7 +67,8 @@ constexpr int power_feature_index(int low, int high) {
 /// I^low G(I^high) - I^high G(I^low). The blurred powers are the histogram's moments.
 constexpr Features power_features(const Histogram& histogram, int knot, int exponent) {
   std::array<float, kMaxExponent + 1> moments{};
-  for (int bin = 0; bin < kCoarseKnots.count(); ++bin) {
+  constexpr int kBins = kCoarseKnots.count();
+  for (int bin = 0; bin < kBins; ++bin) {
     float term = histogram[bin];
     for (float& moment : moments) {
       moment += term;
@@ -77,8 +80,8 @@ constexpr Features power_features(const Histogram& histogram, int knot, int expo
 
   const float scale = kCodesPerCentredUnit / (moments[0] + kLeastMass);
   Features features{};
-  for (int high = 1; high <= exponent; ++high) {
-    for (int low = 0; low < high; ++low) {
+  for (int high = 1; high <= kMaxExponent; ++high) {
+    for (int low = 0; low < high && high <= exponent; ++low) {
       features[power_feature_index(low, high)] =
           scale * (powers[low] * moments[high] - powers[high] * moments[low]);
     }

@@ -66,6 +66,12 @@ struct Grid {
     return (row + row / rows_per_sample) % rows_per_sample;
   }
 
+  /// The row of a run that has this phase.
+  [[nodiscard]] constexpr int row_with_phase(int run, int phase) const {
+    return run * rows_per_sample +
+           (phase + rows_per_sample - run % rows_per_sample) % rows_per_sample;
+  }
+
   /// Scales a cell's sum of hats, `spacing` for each sample, to nearly kFullMass.
   [[nodiscard]] constexpr int mass_gain(int spacing) const {
     return kFullMass / (samples_per_cell() * spacing);

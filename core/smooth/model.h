@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <vector>
 
 #include "satin/smooth_settings.h"
 #include "smooth/fixed_point.h"
@@ -51,10 +52,11 @@ constexpr int reach_of_model(int index, Knots knots) {
 using Features = std::array<float, kMaxFeatures>;
 
 /// Predicts the bilateral filter's change to a pixel, in code values, as weights . features.
+/// It has no initialisers, so that it can live in a GPU's shared memory.
 struct Model {
   /// The range kernel of the `histogram` features, by distance in knots. Not trained.
-  std::array<float, kMaxReach + 1> falloff{};
-  Features weights{};
+  std::array<float, kMaxReach + 1> falloff;
+  Features weights;
 
   bool operator==(const Model&) const = default;
 };
@@ -89,6 +91,31 @@ struct ModelBank {
     return knots == kFineKnots ? std::span<const Model>(fine) : coarse;
   }
 };
+
+/// One model's place in a bank.
+struct ModelSlot {
+  Knots knots;
+  int index;
+
+  [[nodiscard]] Model& in(ModelBank& bank) const {
+    return knots == kFineKnots ? bank.fine.at(index) : bank.coarse.at(index);
+  }
+  [[nodiscard]] const Model& in(const ModelBank& bank) const {
+    return bank.models_for(knots)[index];
+  }
+};
+
+/// Every place that a bank of this kind uses.
+inline std::vector<ModelSlot> slots_of(ModelKind kind) {
+  std::vector<ModelSlot> slots;
+  for (int index = 0; index < kModelCount; ++index) {
+    slots.push_back({kCoarseKnots, index});
+    if (kind.features == FeatureSet::kHistogram && index < kFineModelCount) {
+      slots.push_back({kFineKnots, index});
+    }
+  }
+  return slots;
+}
 
 /// The model at a fractional position. Switching from one to the next would show as a contour.
 constexpr Model blend_models(std::span<const Model> models, float position) {

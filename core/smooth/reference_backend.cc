@@ -1,11 +1,9 @@
 #include "smooth/reference_backend.h"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
-#include "frame/luma.h"
-#include "smooth/features.h"
+#include "smooth/stages.h"
 
 namespace satin {
 namespace {
@@ -51,12 +49,10 @@ void for_each_sample(const Frame& frame, const Grid& grid, const Visit& visit) {
 /// From cells to nodes. Cells outside the frame are empty.
 Table<int> blur(const Table<int>& cells, const Grid& grid) {
   const auto convolve = [](const GridAxis& axis, int node, const auto& cell) {
-    int sum = 0;
-    for (int tap = 0; tap < axis.tap_count; ++tap) {
+    return blur_taps(axis, [&](int tap) {
       const int index = node + axis.first_tap + tap;
-      if (index >= 0 && index < axis.cells) sum += multiply_q15(cell(index), axis.taps[tap]);
-    }
-    return sum;
+      return index >= 0 && index < axis.cells ? cell(index) : 0;
+    });
   };
   Table<int> across(grid.x.nodes(), grid.y.cells, cells.depth());
   Table<int> nodes(grid.x.nodes(), grid.y.nodes(), cells.depth());
@@ -78,15 +74,14 @@ Table<float> measure_brightness(const Frame& frame, const Grid& grid) {
     cells(x, y, 0) += luma;
     cells(x, y, 1) += 255;
   });
-  const double gain = grid.brightness_gain();
   for_each_point(grid.x.cells, grid.y.cells, [&](int x, int y) {
-    for (const int i : {0, 1}) cells(x, y, i) = static_cast<int>(std::lrint(cells(x, y, i) * gain));
+    for (const int i : {0, 1}) cells(x, y, i) = scale_brightness(cells(x, y, i), grid);
   });
 
   const Table<int> sums = blur(cells, grid);
   Table<float> brightness(grid.x.nodes(), grid.y.nodes(), 1);
   for_each_point(grid.x.nodes(), grid.y.nodes(), [&](int x, int y) {
-    brightness(x, y) = static_cast<float>(255.0 * sums(x, y, 0) / std::max(sums(x, y, 1), 1));
+    brightness(x, y) = node_brightness(sums(x, y, 0), sums(x, y, 1));
   });
   return brightness;
 }
@@ -118,10 +113,9 @@ Table<int> reduce(const Frame& frame, const Grid& grid, Knots knots) {
   Table<int> cells(grid.x.cells, grid.y.cells, knots.count() + 1);
   const int gain = grid.mass_gain(knots.spacing);
   for_each_sample(frame, grid, [&](int x, int y, int luma) {
-    const int knot = luma / knots.spacing;
-    const int past = luma % knots.spacing;
-    cells(x, y, knot) += gain * (knots.spacing - past);
-    cells(x, y, knot + 1) += gain * past;
+    const KnotShares shares = share_between_knots(luma, knots);
+    cells(x, y, shares.knot) += gain * shares.below;
+    cells(x, y, shares.knot + 1) += gain * shares.above;
   });
   return cells;
 }
@@ -137,33 +131,20 @@ Table<int> predict_curves(const Table<int>& histograms, const Table<float>& posi
     for (int bin = 0; bin < knots; ++bin)
       histogram[bin] = static_cast<float>(histograms(x, y, bin));
     for (int knot = 0; knot < knots; ++knot) {
-      const Features features = features_at(recipe.kind, histogram, recipe.knots, knot, model);
-      const auto steps =
-          static_cast<int>(std::lrint(recipe.steps_per_code * predict(model, features)));
-      curves(x, y, knot) = std::clamp(steps, -kMaxCurveSteps, kMaxCurveSteps);
+      curves(x, y, knot) = curve_steps(recipe, histogram, knot, model);
     }
   });
   return curves;
 }
 
-/// Moves each pixel by the blend of the four curves around it.
 void apply(const Frame& frame, const Table<int>& curves, const Grid& grid, const Recipe& recipe) {
-  const int spacing = recipe.knots.spacing;
   for_each_point(frame.width, frame.height, [&](int x, int y) {
-    const int luma = luma_at(frame, x, y);
-    const int knot = luma / spacing;
-    const int past = luma % spacing;
-    const auto at_node = [&](int right, int down) {
-      const int node_x = x / grid.x.cell_size + right;
-      const int node_y = y / grid.y.cell_size + down;
-      return (spacing - past) * curves(node_x, node_y, knot) +
-             past * curves(node_x, node_y, knot + 1);
+    const auto steps = [&](int right, int down, int knot) {
+      return curves(x / grid.x.cell_size + right, y / grid.y.cell_size + down, knot);
     };
-    const int above = lerp_q15(at_node(0, 0), at_node(1, 0), grid.x.fraction(x));
-    const int below = lerp_q15(at_node(0, 1), at_node(1, 1), grid.x.fraction(x));
-    const int change =
-        multiply_q15(lerp_q15(above, below, grid.y.fraction(y)), recipe.codes_per_step);
-    set_luma(layout_of(frame.format), pixel_at(frame, x, y), clamp_to_byte(luma + change));
+    set_luma(
+        layout_of(frame.format), pixel_at(frame, x, y),
+        filter_luma(luma_at(frame, x, y), grid.x.fraction(x), grid.y.fraction(y), recipe, steps));
   });
 }
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
-#include <stdexcept>
 #include <utility>
 
-#include "smooth/cpu/cpu_backend.h"
+#include "smooth/backend_keeper.h"
 #include "smooth/model_keeper.h"
 
 namespace satin {
@@ -23,46 +22,36 @@ const char* name_of(TrainingReason reason) {
 }
 
 struct Smoother::State {
-  explicit State(TrainingListener on_trained) : models(std::move(on_trained)) {}
-
-  void configure(const Frame& frame, const SmoothSettings& settings) {
-    if (settings.backend == BackendChoice::kCuda) {
-      throw std::runtime_error(
-          "backend is cuda, but this build of Satin has no CUDA back end; use auto or cpu");
-    }
-    const StreamShape wanted{frame.format, make_grid(frame.width, frame.height, settings.sigma_s),
-                             settings.threads};
-    if (backend && wanted == shape) return;
-    backend.reset();  // First, so that two never hold memory at once.
-    backend = make_cpu_backend(wanted);
-    shape = wanted;
-  }
+  State(TrainingListener on_trained, GpuOpener open_gpu)
+      : models(std::move(on_trained)), backend(std::move(open_gpu)) {}
 
   void count_frame(Seconds time) {
     constexpr std::uint64_t kFramesAveraged = 30;
-    const BackendInfo info = backend->info();
+    const BackendInfo info = backend.info();
     const std::scoped_lock lock(stats_mutex);
     stats.backend = info.name;
+    stats.fallback = backend.fallback();
     stats.simd = info.simd;
     stats.threads = info.threads;
     stats.frame_time += (time - stats.frame_time) / std::min(++stats.frames, kFramesAveraged);
   }
 
   ModelKeeper models;
-  StreamShape shape;
-  std::unique_ptr<SmoothBackend> backend;
+  BackendKeeper backend;
+  bool is_live = false;
   PeakTracker peak;
 
   mutable std::mutex stats_mutex;
   SmoothStats stats;
 };
 
-Smoother::Smoother(TrainingListener on_trained)
-    : state_(std::make_unique<State>(std::move(on_trained))) {}
+Smoother::Smoother(TrainingListener on_trained, GpuOpener open_gpu)
+    : state_(std::make_unique<State>(std::move(on_trained), std::move(open_gpu))) {}
 
 Smoother::~Smoother() = default;
 
 void Smoother::set_live(bool live) {
+  state_->is_live = live;
   state_->models.set_live(live);
 }
 
@@ -71,15 +60,16 @@ void Smoother::process(const Frame& frame, const SmoothSettings& settings, Secon
   check_settings(smooth_settings_table(), settings);
   if (settings.is_neutral()) return;
   State& state = *state_;
-  state.configure(frame, settings);
+  const Grid grid = make_grid(frame.width, frame.height, settings.sigma_s);
+  state.backend.prepare(settings.backend, {frame.format, grid, settings.threads}, state.is_live);
   // A peak from before the map was switched off says nothing about this frame.
   if (settings.sigma_map != SigmaMap::kLuma) cut();
   if (!(elapsed > Seconds::zero())) elapsed = Seconds::zero();
 
   const ModelBank& bank = state.models.before_frame(frame, settings, elapsed);
   const auto start = std::chrono::steady_clock::now();
-  state.backend->smooth(frame, make_recipe(settings, bank, static_cast<float>(elapsed.count())),
-                        state.peak);
+  state.backend.smooth(frame, make_recipe(settings, bank, static_cast<float>(elapsed.count())),
+                       state.peak);
   state.count_frame(std::chrono::steady_clock::now() - start);
   state.models.after_frame(frame, settings, state.peak.peak());
 }
@@ -90,6 +80,10 @@ void Smoother::cut() {
 
 void Smoother::retrain() {
   state_->models.request_training();
+}
+
+std::shared_ptr<Gpu> Smoother::gpu() const {
+  return state_->backend.gpu();
 }
 
 SmoothStats Smoother::stats() const {

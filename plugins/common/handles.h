@@ -15,6 +15,7 @@ struct Unref {
   void operator()(GstSample* sample) const { gst_sample_unref(sample); }
   void operator()(GstStructure* structure) const { gst_structure_free(structure); }
   void operator()(GstPad* pad) const { gst_object_unref(pad); }
+  void operator()(GstAllocator* allocator) const { gst_object_unref(allocator); }
   void operator()(GstBus* bus) const { gst_object_unref(bus); }
   void operator()(GstElement* element) const { gst_object_unref(element); }
 

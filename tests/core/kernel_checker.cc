@@ -1,7 +1,4 @@
-// Every SIMD target that this CPU has, against the scalar reference.
-
-#include <gtest/gtest.h>
-#include <hwy/targets.h>
+#include "core/kernel_checker.h"
 
 #include "smooth/reference_backend.h"
 #include "smooth/training/untrained.h"
@@ -9,34 +6,22 @@
 #include "support/random_case.h"
 
 namespace satin::test {
-namespace {
 
-std::vector<std::int64_t> compiled_targets() {
-  std::vector<std::int64_t> targets;
-  for (std::int64_t rest = HWY_TARGETS; rest != 0; rest &= rest - 1)
-    targets.push_back(rest & -rest);
-  return targets;
+void KernelChecker::SetUp() try {
+  make_backend_ = GetParam().open();
+} catch (const std::runtime_error& missing) {
+  GTEST_SKIP() << missing.what();
 }
 
-class KernelChecker : public testing::TestWithParam<std::int64_t> {
- protected:
-  void SetUp() override {
-    if ((hwy::SupportedTargets() & GetParam()) == 0) GTEST_SKIP() << "this CPU lacks the target";
-    hwy::SetSupportedTargetsForTest(GetParam());
-  }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-
-  /// Returns the share of bytes that differ.
-  static double check(const Picture& picture, const SmoothSettings& settings) {
-    const ModelKind kind = ModelKind::of(settings);
-    // Only training gives the texture features a weight.
-    const ModelBank bank = kind == ModelKind{} ? trained_bank() : untrained_bank(kind);
-    const Difference apart = difference(filtered(picture, settings, bank),
-                                        filtered(picture, settings, bank, make_reference_backend));
-    EXPECT_LE(apart.largest, 1);
-    return apart.mean;
-  }
-};
+double KernelChecker::check(const Picture& picture, const SmoothSettings& settings) const {
+  const ModelKind kind = ModelKind::of(settings);
+  // Only training gives the texture features a weight.
+  const ModelBank bank = kind == ModelKind{} ? trained_bank() : untrained_bank(kind);
+  const Difference apart = difference(filtered(picture, settings, bank, make_backend_),
+                                      filtered(picture, settings, bank, make_reference_backend));
+  EXPECT_LE(apart.largest, 1);
+  return apart.mean;
+}
 
 TEST_P(KernelChecker, MatchesTheReferenceOnRandomCases) {
   constexpr unsigned kCases = 150;
@@ -60,8 +45,4 @@ TEST_P(KernelChecker, MatchesTheReferenceAtEveryCellSize) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, KernelChecker, testing::ValuesIn(compiled_targets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
-
-}  // namespace
 }  // namespace satin::test

@@ -34,6 +34,7 @@ Process::Process(const ScratchFolder& home, const std::string& log, const Argume
        {"XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "PIPEWIRE_RUNTIME_DIR"}) {
     environment = g_environ_setenv(environment, name, folder.c_str(), TRUE);
   }
+  environment = g_environ_setenv(environment, "CUDA_VISIBLE_DEVICES", "", TRUE);
   environment = g_environ_unsetenv(environment, "STATE_DIRECTORY");
 
   std::vector<const char*> words;

@@ -11,7 +11,7 @@
 namespace satin::test {
 
 Picture filtered(Picture picture, const SmoothSettings& settings, const ModelBank& bank,
-                 BackendFactory make_backend) {
+                 const MakeBackend& make_backend) {
   const Frame frame = picture.frame();
   const Grid grid = make_grid(frame.width, frame.height, settings.sigma_s);
   PeakTracker peak;

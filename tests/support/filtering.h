@@ -11,11 +11,9 @@ namespace satin::test {
 
 inline constexpr Seconds kFrameTime{1.0 / 30};
 
-using BackendFactory = std::unique_ptr<SmoothBackend> (*)(const StreamShape&);
-
 /// One frame through a new back end.
 Picture filtered(Picture picture, const SmoothSettings& settings, const ModelBank& bank,
-                 BackendFactory make_backend);
+                 const MakeBackend& make_backend);
 
 /// The same on the CPU.
 Picture filtered(Picture picture, const SmoothSettings& settings, const ModelBank& bank);
@@ -31,8 +29,9 @@ struct Stream {
   }
 
   SmoothSettings settings{};
+  GpuOpener open_gpu{};
   std::vector<TrainingReport> reports{};
-  Smoother smoother{[this](const TrainingReport& report) { reports.push_back(report); }};
+  Smoother smoother{[this](const TrainingReport& report) { reports.push_back(report); }, open_gpu};
 };
 
 struct Difference {

@@ -5,8 +5,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "satin/frame.h"
+#include "satin/gpu.h"
 #include "satin/smooth_settings.h"
 
 namespace satin {
@@ -30,6 +32,7 @@ struct TrainingReport {
 
 struct SmoothStats {
   const char* backend = "none";
+  std::string fallback;  ///< Why `auto` is not on the GPU, or empty.
   const char* simd = "none";
   int threads = 0;
   ModelState model = ModelState::kUntrained;
@@ -47,20 +50,21 @@ class Smoother {
   using TrainingListener = std::function<void(const TrainingReport&)>;
 
   /// `on_trained` is called from process(), before the first frame that the result applies to.
-  explicit Smoother(TrainingListener on_trained = {});
+  /// Without `open_gpu`, such as cuda::open_gpu, there is only the CPU.
+  explicit Smoother(TrainingListener on_trained = {}, GpuOpener open_gpu = {});
   Smoother(const Smoother&) = delete;
   Smoother& operator=(const Smoother&) = delete;
   ~Smoother();
 
-  /// A live stream never waits for training. Any other, as by default, waits, and so gives the same
-  /// bytes on every run.
+  /// A live stream never waits for training or a GPU. Any other, as by default, waits, and so gives
+  /// the same bytes on every run.
   void set_live(bool live);
 
   /// Filters `frame` in place. `elapsed` is the stream time since the previous frame.
   ///
-  /// It allocates only for a new frame size, format, sigma-s, feature set or thread count. It
-  /// throws std::invalid_argument for a bad frame or setting and std::runtime_error for a back end
-  /// that cannot run, and then leaves the frame as it was.
+  /// It allocates only for a new frame size, format, sigma-s, feature set, back end or thread
+  /// count. It throws std::invalid_argument for a bad frame or setting and std::runtime_error for a
+  /// back end that cannot run, and then leaves the frame as it was.
   void process(const Frame& frame, const SmoothSettings& settings, Seconds elapsed);
 
   /// The next frame does not follow from the last, as after a seek. The models are kept.
@@ -68,6 +72,9 @@ class Smoother {
 
   /// Trains again on the next frame.
   void retrain();
+
+  /// The GPU that the last frame went to, if any.
+  [[nodiscard]] std::shared_ptr<Gpu> gpu() const;
 
   [[nodiscard]] SmoothStats stats() const;
 

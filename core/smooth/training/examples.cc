@@ -5,17 +5,6 @@
 
 namespace satin {
 
-std::vector<ModelSlot> slots_of(ModelKind kind) {
-  std::vector<ModelSlot> slots;
-  for (int index = 0; index < kModelCount; ++index) {
-    slots.push_back({kCoarseKnots, index});
-    if (kind.features == FeatureSet::kHistogram && index < kFineModelCount) {
-      slots.push_back({kFineKnots, index});
-    }
-  }
-  return slots;
-}
-
 Example make_example(const Neighbourhood& around, const ModelBank& bank, ModelSlot slot) {
   const Histogram histogram = around.histogram(slot.knots);
   const int knot = std::min(around.centre / slot.knots.spacing, slot.knots.count() - 2);

@@ -13,22 +13,6 @@ struct Example {
   double change = 0;  ///< The exact filter's, in code values.
 };
 
-/// One model's place in a bank.
-struct ModelSlot {
-  Knots knots;
-  int index;
-
-  [[nodiscard]] Model& in(ModelBank& bank) const {
-    return knots == kFineKnots ? bank.fine.at(index) : bank.coarse.at(index);
-  }
-  [[nodiscard]] const Model& in(const ModelBank& bank) const {
-    return bank.models_for(knots)[index];
-  }
-};
-
-/// Every place that a bank of this kind uses.
-std::vector<ModelSlot> slots_of(ModelKind kind);
-
 /// The features are those of the two knots around the pixel, blended as its tone curve is.
 Example make_example(const Neighbourhood& around, const ModelBank& bank, ModelSlot slot);
 
