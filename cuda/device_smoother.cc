@@ -1,6 +1,7 @@
 #include "satin/device_smoother.h"
 
 #include <optional>
+#include <utility>
 
 #include "device_filter.h"
 #include "smooth/luma_copy.h"

@@ -10,6 +10,11 @@ pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_get_variable(system_plugins gstreamer-1.0 pluginsdir)
 
+# Sanitized and optimised, Asio and the JSON library take twice as long to compile.
+if(SATIN_SANITIZE)
+  add_compile_options(-O0)
+endif()
+
 # The programs find the plugin by its place beside them, in any prefix and in the build folder.
 file(RELATIVE_PATH plugin_from_bin
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gstreamer-1.0)

@@ -85,6 +85,12 @@ target_link_libraries(element_test PRIVATE satin_cuda_absent)
 target_link_libraries(daemon_parts_test PRIVATE satin_daemon_support)
 target_link_libraries(daemon_test PRIVATE satin_daemon_support)
 
+if(SATIN_SANITIZE)
+  foreach(target daemon_parts_test daemon_test satin_daemon_support)
+    target_compile_options(${target} PRIVATE -O0) # As in daemon/.
+  endforeach()
+endif()
+
 # A sanitizer brings its own malloc, and gst-launch cannot load a plugin that needs one.
 if(NOT SATIN_SANITIZE)
   satin_test(memory_test memory core/memory_test.cc)

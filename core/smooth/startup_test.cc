@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "smooth/analytic_model.h"
+#include "smooth/features.h"
 
 namespace satin {
 namespace {
@@ -54,7 +55,10 @@ ModelBank trial_bank(ModelKind kind) {
   ModelBank bank{.kind = kind};
   for (const ModelSlot slot : slots_of(kind)) {
     Model& model = slot.in(bank) = analytic_model(slot);
-    if (kind.features == FeatureSet::kPowers) model.weights.fill(0.1F);
+    if (kind.features == FeatureSet::kPowers) {
+      model.weights = {};
+      std::fill_n(model.weights.begin(), power_feature_index(0, kind.exponent + 1), 0.1F);
+    }
     model.weights[0] = model.weights[1] = 0.2F;
   }
   return bank;

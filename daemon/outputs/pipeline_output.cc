@@ -105,9 +105,7 @@ class PipelineOutput final : public Output {
   }
 
   void write(const GstVideoFrame& frame) override {
-    gst::Handle<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, info_.size, nullptr));
-    if (gst::MappedFrame copy(info_, buffer.get(), GST_MAP_WRITE); copy)
-      fitter_.fit(frame, *copy.get());
+    gst::Handle<GstBuffer> buffer = to_buffer(frame);
     buffer->duration = GST_SECOND / info_.fps_n;
     GstAppSrc* source = GST_APP_SRC(run_->source.get());
     frames_unread_ =
@@ -118,6 +116,18 @@ class PipelineOutput final : public Output {
   }
 
  private:
+  gst::Handle<GstBuffer> to_buffer(const GstVideoFrame& frame) {
+    if (frame.buffer && has_same_layout(frame.info, info_) &&
+        gst_buffer_get_size(frame.buffer) == info_.size) {
+      return gst::Handle<GstBuffer>(
+          gst_buffer_copy_region(frame.buffer, GST_BUFFER_COPY_MEMORY, 0, info_.size));
+    }
+    gst::Handle<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, info_.size, nullptr));
+    if (gst::MappedFrame copy(info_, buffer.get(), GST_MAP_WRITE); copy)
+      fitter_.fit(frame, *copy.get());
+    return buffer;
+  }
+
   [[nodiscard]] bool is_stalled() const { return frames_unread_ > info_.fps_n; }
 
   GstVideoInfo info_;

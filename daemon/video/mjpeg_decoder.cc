@@ -165,4 +165,5 @@ static void satin_mjpeg_dec_class_init(SatinMjpegDecClass* klass) {
 
 static void satin_mjpeg_dec_init(SatinMjpegDec* self) {
   gst_video_decoder_set_use_default_pad_acceptcaps(&self->parent, TRUE);
+  GST_PAD_SET_ACCEPT_TEMPLATE(GST_VIDEO_DECODER_SINK_PAD(self));
 }

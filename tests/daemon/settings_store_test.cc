@@ -115,6 +115,14 @@ TEST_F(Store, ABadReloadChangesNothing) {
   EXPECT_EQ(store.value("smooth.sigma-r"), 0.05);
 }
 
+TEST_F(Store, ANamedFileThatHasGoneIsABadReload) {
+  folder.write("mine.toml", "sigma-r = '.05'");
+  SettingsStore store({{}, folder / "mine.toml", {}, true}, {});
+  remove(folder / "mine.toml");
+  EXPECT_THROW(store.reload(), ConfigError);
+  EXPECT_EQ(store.value("smooth.sigma-r"), 0.05);
+}
+
 TEST_F(Store, SavingKeepsEveryTuningAndLeavesEditedFilesAlone) {
   folder.write("user.toml", "sigma-r = 0.05 # mine");
   const Values first{{"smooth.strength", 1.0 / 3},

@@ -126,9 +126,9 @@ TEST_F(Streaming, ToggleShowsTheCameraUntouchedAndKeepsTheTuning) {
 
 TEST_F(Streaming, KeepsTheAspectRatio) {
   start("gst:videotestsrc pattern=white ! video/x-raw,width=320,height=240,colorimetry=1:4:0:0");
-  const std::string frame = next_camera_frame();
+  const std::string frame = next_camera_frame();  // Full-range 235 becomes 218.
   for (int x = 0; x < kWidth; ++x)
-    ASSERT_EQ(luma(frame, x, 45), x >= 20 && x < 140 ? 235 : 16) << x;
+    ASSERT_EQ(luma(frame, x, 45), x >= 20 && x < 140 ? 218 : 16) << x;
 }
 
 TEST_F(Streaming, DropsCorruptMjpegFramesAndConvertsTheRange) {
@@ -144,6 +144,11 @@ TEST_F(Streaming, DropsCorruptMjpegFramesAndConvertsTheRange) {
   const std::string holed = whole.substr(0, whole.size() - 160) + whole.substr(whole.size() - 60);
 
   for (const std::string decoder : {"", " ! jpegdec"}) {
+    // Only Satin's own decoder can tell that bytes are missing from the middle.
+    for (int index = 0; const std::string& frame : {cut, whole, std::string(900, 'x'), whole,
+                                                    decoder.empty() ? holed : cut, whole}) {
+      home.write(std::to_string(index++) + ".jpg", frame);
+    }
     start("gst:multifilesrc location=%d.jpg loop=true caps=image/jpeg,framerate=30/1" + decoder);
     ASSERT_TRUE(daemon->streams(20)) << daemon->log();
     EXPECT_GT(daemon->status()["frames_corrupt"], 10);
@@ -210,7 +215,7 @@ TEST_F(Streaming, StatusFollowsTheFramesThroughAStall) {
 TEST_F(Streaming, DropsLateFramesRatherThanQueueing) {
   start(
       "gst:videotestsrc is-live=true ! "
-      "video/x-raw,format=YUY2,width=160,height=90,framerate=200/1");
+      "video/x-raw,format=YUY2,width=960,height=540,framerate=500/1");
   daemon->call("set", {{"output.width", 1920}, {"output.height", 1080}, {"sigma-s", 0.002}});
   EXPECT_TRUE(eventually([&] { return daemon->status()["frames_dropped"] > 20; }));
 }
@@ -221,6 +226,8 @@ TEST_F(Streaming, OutputsThatFailOrHangHarmNoOther) {
                  "gst:filesink location=unread", "--output", "/dev/null"});
   EXPECT_TRUE(daemon->streams(40));
   EXPECT_FALSE(is_placeholder(next_frame()));
+  EXPECT_THAT(daemon->status()["outputs"][1]["detail"].get<std::string>(),
+              HasSubstr("taking no frames"));
   EXPECT_EQ(count_in(daemon->log(), "No space left"), 1) << daemon->log();
   EXPECT_THAT(daemon->status()["outputs"][2]["detail"].get<std::string>(),
               HasSubstr("not a video device"));

@@ -204,6 +204,34 @@ test_formats() {
   check grep -q "1280/720.*'YUYV'.*Limited Range.*second: 30.000" <(v4l2-ctl -d /dev/satin -V -P | paste -s)
   mv /tmp/satin.toml /etc/satin
 
+  step "a size that is changed during a call reaches the loopback after it"
+  start_satin
+  begin_call
+  reader_sees_camera
+  satinctl set output.width 160 output.height 90 >/dev/null
+  frames_flow
+  reader_sees_camera
+  end_call
+  eventually status_is '.outputs[0].detail | endswith("160x90")'
+
+  step "an MJPEG camera, played by another loopback"
+  load_loopback 0.15
+  local other
+  other=/dev/$(basename "$(dirname "$(grep -l OBS /sys/class/video4linux/*/name)")")
+  v4l2-ctl -d "$other" --set-fmt-video-out width=320,height=180,pixelformat=MJPG
+  v4l2-ctl -d "$other" -c keep_format=1
+  while sleep 0.2; do dd if=/share/bars.jpg bs=1M status=none; done >"$other" &
+  local player=$!
+  start_satin
+  satinctl camera obs >/dev/null
+  begin_call
+  reader_sees_camera
+  check status_is '(.source.mode | startswith("MJPEG")) and .frames_corrupt == 0'
+  end_call
+  kill "$player"
+  wait "$player" || true
+  sleep 1 # For its last write.
+
   step "a loopback that is locked to another format"
   for version in 0.12 0.13 0.15; do
     load_loopback "$version"
@@ -256,6 +284,21 @@ test_setup() {
   check satinctl doctor >/dev/null
   satinctl reset >/dev/null
   satinctl save >/dev/null
+
+  step "controls go back to how they were found, and doctor knows a camera that has gone"
+  camera=$(satinctl --json camera | jq -r '.[0].device')
+  v4l2-ctl -d "$camera" -c brightness=77
+  satinctl set camera.always-on true camera.brightness 200 camera.source vivid >/dev/null
+  has_brightness() { grep -q "$1" <(v4l2-ctl -d "$camera" -C brightness); }
+  eventually has_brightness 200
+  frames_flow
+  satinctl reset camera.brightness >/dev/null
+  eventually has_brightness 77
+  satinctl reset >/dev/null
+  eventually not is_camera_open
+  unplug
+  check doctor_says 'satinctl camera auto'
+  replug
 
   step "the watchdog restarts a daemon that hangs"
   local hung

@@ -66,6 +66,18 @@ read_frames format=YUY2,width=1280,height=720 $((1280 * 720 * 2))
 eventually status_is '.state == "idle"'
 read_frames format=I420,width=640,height=480 $((640 * 480 * 3 / 2))
 
+step "a change of format does not end a call"
+gst-launch-1.0 -q pipewiresrc target-object=satin always-copy=true ! video/x-raw,format=YUY2 \
+  ! filesink location=call.raw &
+consumer=$!
+frames_flow
+satinctl set output.fps 15 output.width 640 >/dev/null
+has_grown() { (($(stat -c %s call.raw) > $1 + 10 * 1280 * 720 * 2)); }
+eventually has_grown "$(stat -c %s call.raw)"
+satinctl reset >/dev/null
+kill "$consumer"
+eventually status_is '.state == "idle"'
+
 step "the node returns after PipeWire restarts"
 kill "$manager" "$server"
 wait "$manager" "$server" || true

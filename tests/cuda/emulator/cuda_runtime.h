@@ -19,7 +19,7 @@
 #define __shared__ static thread_local
 
 struct dim3 {
-  constexpr explicit dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
+  constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
       : x(width), y(height), z(depth) {}
   unsigned x, y, z;
 };
