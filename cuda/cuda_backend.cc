@@ -85,6 +85,8 @@ class CudaBackend final : public SmoothBackend {
 
 class CudaGpu final : public Gpu {
  public:
+  explicit CudaGpu(std::shared_ptr<const Context> context) : context_(std::move(context)) {}
+
   std::unique_ptr<SmoothBackend> make_backend(const StreamShape& shape) override {
     return std::make_unique<CudaBackend>(context_, shape);
   }
@@ -99,7 +101,7 @@ class CudaGpu final : public Gpu {
   }
 
  private:
-  std::shared_ptr<const Context> context_ = std::make_shared<Context>();
+  std::shared_ptr<const Context> context_;
 };
 
 }  // namespace
@@ -107,11 +109,11 @@ class CudaGpu final : public Gpu {
 std::shared_ptr<Gpu> open_gpu() {
   // A context takes hundreds of megabytes, so a process has one at a time.
   static std::mutex mutex;
-  static std::weak_ptr<Gpu> shared;
+  static std::weak_ptr<const Context> shared;
   const std::scoped_lock lock(mutex);
-  std::shared_ptr<Gpu> gpu = shared.lock();
-  if (!gpu) shared = gpu = std::make_shared<CudaGpu>();
-  return gpu;
+  std::shared_ptr<const Context> context = shared.lock();
+  if (!context) shared = context = std::make_shared<Context>();
+  return std::make_shared<CudaGpu>(context);
 }
 
 }  // namespace satin::cuda

@@ -150,9 +150,12 @@ gboolean start(GstBaseTransform* element) {
 gboolean stop(GstBaseTransform* element) {
   SmoothState& state = state_of(element);
   state.writable_frames.reset();
+  std::unique_ptr<Smoother>
+      smoother;  // It may wait for its jobs, so it goes last, outside the lock.
   const std::scoped_lock lock(state.mutex);
+  smoother.swap(state.smoother);
   state.pinned.reset();
-  if (state.smoother) state.final_stats = std::exchange(state.smoother, nullptr)->stats();
+  if (smoother) state.final_stats = smoother->stats();
   return TRUE;
 }
 

@@ -28,8 +28,9 @@ void BackendKeeper::look_for_gpu(bool is_live) {
   const bool is_wanted = choice_ != BackendChoice::kCpu && !gpu_ && fallback_.empty();
   if (is_wanted && !opening_) {
     if (!open_gpu_) throw std::runtime_error("CUDA: this program does not use it");
-    opening_ = std::make_unique<BackgroundJob>("satin-gpu", [this](const std::stop_token&) {
+    opening_ = std::make_unique<BackgroundJob>("satin-gpu", [this](const std::stop_token& stop) {
       const std::shared_ptr<Gpu> gpu = open_gpu_();
+      if (stop.stop_requested()) return;
       compare_backends([&](const StreamShape& shape) { return gpu->make_backend(shape); },
                        make_cpu_backend);
       opened_ = gpu;

@@ -86,12 +86,10 @@ void Connection::send(const std::string& line) {
   if (sending_.empty()) write();
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): each call comes from the event loop.
 void Connection::write() {
   sending_ = std::exchange(outbox_, {});
   if (sending_.empty()) return continue_when_written();
   async_write(socket_, boost::asio::buffer(sending_),
-              // NOLINTNEXTLINE(misc-no-recursion)
               [self = shared_from_this()](error_code error, std::size_t /*sent*/) {
                 error ? self->close() : self->write();
               });

@@ -102,7 +102,7 @@ std::optional<Json> parse_flag(const Json& value) {
 }
 
 bool is_text(const Json& value) {
-  return value.is_string() && value != "";
+  return value.is_string() && !to_bare_text(value).empty();
 }
 
 bool is_output(const Json& value) {

@@ -93,9 +93,10 @@ std::vector<std::string> SettingsStore::preset_names() const {
 }
 
 Values SettingsStore::preset(const std::string& name) const {
-  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
-    if (!layer->presets.contains(name)) continue;
-    Values look = layer->presets.at(name);
+  for (int layer = kLive; layer >= kDefault; --layer) {
+    const auto& presets = layers_.at(layer).presets;
+    if (!presets.contains(name)) continue;
+    Values look = presets.at(name);
     for (const Key& key : all_keys()) {
       if (key.is_part_of_look) look.emplace(key.name, key.default_value);
     }

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include <algorithm>
+#include <functional>
 
 namespace satin::v4l2 {
 namespace {
@@ -49,7 +50,7 @@ const Camera* CameraList::find(std::string_view wanted) const {
   // A webcam's infrared node often has the same name as its colour one.
   std::vector<const Camera*> candidates;
   for (const Camera& camera : cameras) candidates.push_back(&camera);
-  std::ranges::stable_partition(candidates, &Camera::is_webcam);
+  std::stable_partition(candidates.begin(), candidates.end(), std::mem_fn(&Camera::is_webcam));
   for (const Camera* camera : candidates) {
     if (wanted == camera->name || wanted == fmt::format("{} ({})", camera->name, camera->bus))
       return camera;

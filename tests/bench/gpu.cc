@@ -20,24 +20,52 @@ namespace {
 constexpr int kRuns = 200;
 constexpr unsigned kRandomCases = 300;
 
+/// From pinned memory, from unpinned memory, and in device memory with the picture's own stride.
 void check_case(Gpu& gpu, const RandomCase& test_case) {
-  const Frame input = test_case.picture.frame();
-  const StreamShape shape{input.format,
-                          make_grid(input.width, input.height, test_case.settings.sigma_s)};
+  const std::vector<std::uint8_t>& input = test_case.picture.bytes();
+  const Frame original = test_case.picture.frame();
+  const StreamShape shape{original.format,
+                          make_grid(original.width, original.height, test_case.settings.sigma_s)};
   const ModelBank bank = trial_bank(ModelKind::of(test_case.settings));
-  const auto result_of = [&](SmoothBackend& backend) {
-    Picture picture = test_case.picture;
-    PeakTracker peak;
-    backend.smooth(picture.frame(), make_recipe(test_case.settings, bank, 0), peak);
-    return picture.bytes();
+  const Recipe recipe = make_recipe(test_case.settings, bank, 0);
+  const auto frame_in = [&](std::uint8_t* bytes) {
+    Frame frame = original;
+    frame.planes[0].data = bytes + (original.planes[0].data - input.data());
+    return frame;
   };
-  if (!std::ranges::equal(result_of(*gpu.make_backend(shape)),
-                          result_of(*make_reference_backend(shape)),
-                          [](int a, int b) { return std::abs(a - b) <= 1; })) {
+  const auto filter_in = [&](std::uint8_t* bytes, SmoothBackend& backend) {
+    std::ranges::copy(input, bytes);
+    PeakTracker peak;
+    backend.smooth(frame_in(bytes), recipe, peak);
+    return bytes;
+  };
+
+  std::vector<std::uint8_t> expected(input.size());
+  filter_in(expected.data(), *make_reference_backend(shape));
+  const auto compare = [&](const char* path, const std::uint8_t* result) {
+    if (std::equal(expected.begin(), expected.end(), result,
+                   [](int a, int b) { return std::abs(a - b) <= 1; }))
+      return;
     std::ostringstream message;
-    message << "more than one code value from the reference: " << test_case;
+    message << "more than one code value from the reference in " << path
+            << " memory: " << test_case;
     throw std::runtime_error(message.str());
-  }
+  };
+
+  std::vector<std::uint8_t> unpinned(input.size());
+  compare("unpinned", filter_in(unpinned.data(), *gpu.make_backend(shape)));
+  compare("pinned", filter_in(gpu.allocate_pinned(input.size()).get(), *gpu.make_backend(shape)));
+
+  const cuda::Stream stream = cuda::make_stream();
+  const auto device = cuda::allocate<std::uint8_t>(input.size());
+  cuda::upload<std::uint8_t>(input, device.get(), stream.get());
+  cuda::DeviceFilter filter(shape, stream.get());
+  filter.enqueue(frame_in(device.get()).planes[0], recipe, stream.get());
+  cuda::check(cudaMemcpyAsync(unpinned.data(), device.get(), input.size(), cudaMemcpyDeviceToHost,
+                              stream.get()),
+              "download");
+  cuda::check(cudaStreamSynchronize(stream.get()), "filter a frame");
+  compare("device", unpinned.data());
 }
 
 void check(Gpu& gpu) {
@@ -93,21 +121,21 @@ void print_row(Gpu& gpu, int height, const SmoothSettings& settings) {
   const auto pinned = gpu.allocate_pinned(bytes);
   std::memcpy(pinned.get(), scene.bytes().data(), bytes);
 
+  // Each run of the kernels gets a fresh picture, since the cost of their atomics depends on it.
+  const auto copy = [&] {
+    cudaMemcpyAsync(output.get(), input.get(), bytes, cudaMemcpyDeviceToDevice, stream);
+  };
+  const double copying = gpu_milliseconds(stream, copy);
+  const double copying_and_kernels = gpu_milliseconds(stream, [&] {
+    copy();
+    filter.enqueue({output.get(), width}, recipe, stream);
+  });
+  const double peer = gpu_milliseconds(
+      stream, [&] { launch_windowed_bilateral(input.get(), output.get(), width, height, stream); });
+
   std::cout << std::setw(6) << height << std::fixed << std::setprecision(3);
   for (const double value :
-       {settings.sigma_s, settings.sigma_r,
-        gpu_milliseconds(stream,
-                         [&] {
-                           cudaMemcpyAsync(output.get(), input.get(), bytes,
-                                           cudaMemcpyDeviceToDevice, stream);
-                         }),
-        gpu_milliseconds(
-            stream,
-            [&] { launch_windowed_bilateral(input.get(), output.get(), width, height, stream); }),
-        gpu_milliseconds(stream,
-                         [&] {
-                           filter.enqueue({input.get(), width}, recipe, stream);
-                         }),
+       {settings.sigma_s, settings.sigma_r, copying, peer, copying_and_kernels - copying,
         host_milliseconds(*backend, {PixelFormat::kGray8, width, height, {{{pinned.get(), width}}}},
                           recipe),
         host_milliseconds(*backend, scene.frame(), recipe)}) {

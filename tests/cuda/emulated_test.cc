@@ -20,7 +20,7 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-constexpr int kWidth = 96;
+constexpr int kWidth = 97;  // Odd, so that rows in device memory are not all aligned.
 constexpr int kHeight = 64;
 constexpr SmoothSettings kSettings{.sigma_s = 0.08, .strength = 1};
 

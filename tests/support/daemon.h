@@ -58,8 +58,8 @@ class Daemon {
   [[nodiscard]] std::string log() const { return home_.read("satind.err"); }
 
   /// On a connection of its own.
-  Json call(std::string_view method,
-            const Json& params = Json::object()) const;  // NOLINT(*-nodiscard)
+  // NOLINTNEXTLINE(*-nodiscard): many calls are made for their effect.
+  Json call(std::string_view method, const Json& params = Json::object()) const;
   [[nodiscard]] Json status() const { return call("status"); }
 
   /// Waits for this many more of the source's frames to go out.

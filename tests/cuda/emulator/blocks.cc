@@ -17,6 +17,7 @@ struct Lane {
   dim3 index;
   fiber self;
   fiber scheduler;
+  bool has_work = true;
   bool has_returned = false;
 
   void resume();
@@ -48,16 +49,17 @@ void run_block(std::vector<Lane>& lanes, bool is_backwards) {
 }  // namespace
 
 void run_grid(dim3 blocks, dim3 threads, const std::function<void()>& thread) {
-  bool is_over = false;
   std::vector<Lane> lanes(std::size_t{threads.x} * threads.y * threads.z);
   for (unsigned i = 0; Lane & lane : lanes) {
     lane.index = dim3(i % threads.x, i / threads.x % threads.y, i / threads.x / threads.y);
     ++i;
     lane.self = fiber(std::allocator_arg, boost::context::fixedsize_stack(kStackBytes),
                       [&](fiber&& scheduler) {
-                        for (lane.scheduler = std::move(scheduler); !is_over; lane.yield()) {
+                        lane.scheduler = std::move(scheduler);
+                        while (lane.has_work) {
                           thread();
                           lane.has_returned = true;
+                          lane.yield();
                         }
                         return std::move(lane.scheduler);
                       });
@@ -68,8 +70,10 @@ void run_grid(dim3 blocks, dim3 threads, const std::function<void()>& thread) {
     blockIdx = dim3(i % blocks.x, i / blocks.x % blocks.y, i / blocks.x / blocks.y);
     run_block(lanes, i % 2 == 1);
   }
-  is_over = true;
-  for (Lane& lane : lanes) lane.resume();
+  for (Lane& lane : lanes) {
+    lane.has_work = false;
+    lane.resume();
+  }
 }
 
 }  // namespace satin::emulator
