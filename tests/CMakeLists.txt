@@ -80,7 +80,8 @@ satin_test(daemon_parts_test daemon
   daemon/rpc_test.cc
   daemon/settings_store_test.cc
   daemon/video_test.cc)
-satin_test(daemon_test threads daemon/control_test.cc daemon/streaming_test.cc)
+# Not under TSan: GStreamer hands frames between threads through GLib's locks, which it cannot see.
+satin_test(daemon_test daemon daemon/control_test.cc daemon/streaming_test.cc)
 target_link_libraries(element_test PRIVATE satin_cuda_absent)
 target_link_libraries(daemon_parts_test PRIVATE satin_daemon_support)
 target_link_libraries(daemon_test PRIVATE satin_daemon_support)
