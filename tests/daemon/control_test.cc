@@ -146,7 +146,7 @@ TEST_F(Control, SilentClientsFillTheLimitOnlyForAWhile) {
   for (std::size_t i = 0; i < rpc::kMaxClients; ++i)
     silent.emplace_back(std::vector{daemon->socket()});
   expect_refusal({"status"}, "at most 64 clients");
-  EXPECT_THAT(error_from(silent.front()), HasSubstr("silent"));
+  for (RpcClient& client : silent) EXPECT_THAT(error_from(client), HasSubstr("silent"));
   EXPECT_TRUE(daemon->streams());
 }
 
